@@ -1,0 +1,1 @@
+"""A chatbot backend that knows what is not true."""

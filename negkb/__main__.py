@@ -1,0 +1,5 @@
+import sys
+
+from negkb.cli import main
+
+sys.exit(main())

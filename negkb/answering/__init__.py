@@ -1,0 +1,1 @@
+"""Turns a Question into an Answer."""

@@ -1,0 +1,66 @@
+"""Entities and their statements, as every source yields them."""
+
+from collections.abc import Mapping
+from enum import Enum, IntEnum
+from types import MappingProxyType
+from typing import NamedTuple, TypeAlias
+
+
+class Date(NamedTuple):
+    """A month or day of 0 is not known. A coarse date is known only to a decade or worse."""
+
+    year: int
+    month: int = 0
+    day: int = 0
+    coarse: bool = False
+
+
+class Quantity(NamedTuple):
+    amount: float
+    unit: str | None = None
+
+
+class Text(NamedTuple):
+    text: str
+
+
+class Unspecified(Enum):
+    NO_VALUE = 0
+    SOME_VALUE = 1
+
+
+# A plain string is the id of an entity.
+Value: TypeAlias = str | Date | Quantity | Text | Unspecified
+
+
+class Rank(IntEnum):
+    DEPRECATED = 0
+    NORMAL = 1
+    PREFERRED = 2
+
+
+class Statement(NamedTuple):
+    value: Value
+    rank: Rank = Rank.NORMAL
+    qualifiers: Mapping[str, tuple[Value, ...]] = MappingProxyType({})
+
+
+class Entity(NamedTuple):
+    id: str
+    label: str | None = None
+    description: str | None = None
+    aliases: tuple[str, ...] = ()
+    claims: Mapping[str, tuple[Statement, ...]] = MappingProxyType({})
+    sitelinks: int = 0
+    # The title of its English Wikipedia article.
+    title: str | None = None
+    # For a property, Wikibase's name of its values' type, such as "wikibase-item" or "time".
+    datatype: str | None = None
+    # The ids that were merged into this one.
+    former_ids: tuple[str, ...] = ()
+
+
+# A source's promise that it lists all of a subject's values of a property. The statement's value
+# is that property. A qualifier of the same id limits the promise to some objects and everything
+# narrower than them, such as the Oscars among the awards.
+COMPLETE_FOR = "Y1"

@@ -1,0 +1,1 @@
+"""Infers negatives from peers, with their interest and confidence."""

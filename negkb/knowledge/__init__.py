@@ -1,0 +1,1 @@
+"""What particular properties mean, and how their values nest."""

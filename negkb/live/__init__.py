@@ -1,0 +1,1 @@
+"""Wikidata's services as a source of facts."""

@@ -1,0 +1,1 @@
+"""Finds negatives in what people ask."""

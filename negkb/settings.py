@@ -1,0 +1,56 @@
+"""The settings that say which data answers. Each is an option and an environment variable."""
+
+import argparse
+import os
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+
+def _setting(default: Any, metavar: str | None, help: str, kind: Any = str) -> Any:
+    return field(default=default, metadata={"metavar": metavar, "help": help, "type": kind})
+
+
+def _flag(text: str) -> bool:
+    return text.lower() not in ("0", "false", "no", "off")
+
+
+@dataclass(frozen=True)
+class Settings:
+    store: Path | None = _setting(None, "DIR", "The store to use, else the built-in sample.", Path)
+    endpoint: str | None = _setting(None, "URL", "Run the positive part on this SPARQL endpoint.")
+    corrections: Path | None = _setting(None, "FILE", "Verdicts that override the data.", Path)
+    wikidata: bool = _setting(False, None, "Answer from live Wikidata.", _flag)
+    contact: str | None = _setting(None, "EMAIL", "Your address, which Wikimedia requires.")
+
+    @classmethod
+    def from_environment(cls, arguments: argparse.Namespace | None = None) -> "Settings":
+        """An option that was given beats its variable."""
+        values = {}
+        for setting in fields(cls):
+            if (given := getattr(arguments, setting.name, None)) is not None:
+                values[setting.name] = given
+            elif text := os.environ.get(variable_name(setting.name)):
+                values[setting.name] = setting.metadata["type"](text)
+        return cls(**values)
+
+
+def variable_name(setting: str) -> str:
+    return f"NEGKB_{setting.upper()}"
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("data")
+    for setting in fields(Settings):
+        option, details = "--" + setting.name.replace("_", "-"), setting.metadata
+        if details["metavar"]:
+            group.add_argument(option, **details)
+        else:
+            group.add_argument(option, action="store_true", default=None, help=details["help"])
+
+
+def cache_folder() -> Path:
+    """The only place that is written to without being named."""
+    from platformdirs import user_cache_path
+
+    return Path(os.environ.get("NEGKB_CACHE") or user_cache_path("negkb"))

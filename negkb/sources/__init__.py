@@ -1,0 +1,1 @@
+"""Reads dumps, RDF, tables and the sample as one stream of entities."""

@@ -1,0 +1,1 @@
+"""The files on disk: written once by a build, memory-mapped when opened."""

@@ -1,0 +1,44 @@
+"""Arrays and lists of byte strings on disk, memory-mapped so that opening them costs nothing."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from negkb.errors import StoreError
+
+
+def save_arrays(folder: Path, **arrays: NDArray[Any]) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, array in arrays.items():
+        np.save(folder / f"{name}.npy", array)
+
+
+def load_array(folder: Path, name: str) -> NDArray[Any]:
+    path = folder / f"{name}.npy"
+    try:
+        # A plain view, since indexing a memmap is several times slower.
+        return np.asarray(np.load(path, mmap_mode="r"))
+    except (OSError, ValueError, EOFError) as error:
+        raise StoreError(f"The store is damaged ({path}: {error}). Build it again.") from error
+
+
+def save_blobs(folder: Path, name: str, blobs: Iterable[bytes]) -> None:
+    parts = list(blobs)
+    offsets = np.cumsum([0, *map(len, parts)], dtype=np.int64)
+    data = np.frombuffer(b"".join(parts), dtype=np.uint8)
+    save_arrays(folder, **{name: data, f"{name}_offsets": offsets})
+
+
+class Blobs:
+    def __init__(self, folder: Path, name: str) -> None:
+        self._data = load_array(folder, name).data
+        self._offsets = load_array(folder, f"{name}_offsets").data
+
+    def __len__(self) -> int:
+        return len(self._offsets) - 1
+
+    def __getitem__(self, index: int) -> bytes:
+        return bytes(self._data[self._offsets[index] : self._offsets[index + 1]])
