@@ -1,0 +1,183 @@
+"""A remote service: requests within its limits and the deadline, and what counts as a failure."""
+
+import asyncio
+import logging
+import re
+from collections.abc import Awaitable, Callable, Mapping
+from importlib.metadata import version
+from math import ceil
+from time import monotonic
+from typing import Any, NamedTuple, TypeVar
+from urllib.parse import urlsplit
+
+import orjson
+
+from negkb.errors import LookupFailedError, UsageError
+from negkb.live.cache import Cache
+from negkb.live.deadline import end_within
+from negkb.live.pace import Limits, Pace, retry_after
+
+T = TypeVar("T")
+logger = logging.getLogger(__name__)
+
+MAX_REPLY_BYTES = 1 << 27
+# Wikidata's query service gives up after 60 seconds.
+_ATTEMPT_SECONDS = 65
+_PATIENT_SECONDS, _PATIENT_ATTEMPTS = 3600, 8
+_ATTEMPTS = 3
+# What Wikimedia asks for after a 429 that names no time.
+_DEFAULT_PAUSE = 5
+_BACKOFF_SECONDS = 1
+_TIMEOUT = re.compile(rb"TimeoutException|_timeout|timed out")
+# Printable ASCII without the brackets and the backslash that would end a header's comment.
+_CONTACT = re.compile(r"(?=[!-'*-\[\]-~]{5,200}$)([^@]+@[^@]+\.[^@]+|https?://.+\..+)")
+
+
+class Reply(NamedTuple):
+    status: int
+    # With lower-case names.
+    headers: Mapping[str, str]
+    body: bytes
+
+
+class Fault(Exception):  # noqa: N818
+    """One attempt failed. The message completes "The service ...".
+
+    A lasting fault would only recur. A pause is what the service asked for.
+    """
+
+    def __init__(self, cause: str, *, lasting: bool = False, pause: float | None = None) -> None:
+        super().__init__(cause)
+        self.lasting, self.pause = lasting, pause
+
+
+class Service:
+    """Tries again when told to wait. A patient one also does after any fault that may pass."""
+
+    def __init__(
+        self,
+        name: str,
+        url: str,
+        *,
+        contact: str | None,
+        limits: Limits,
+        cache: Cache | None = None,
+        patient: bool = False,
+    ) -> None:
+        self.name = f"The {name} at {host_of(url)}"
+        self.url, self.cache, self.patient = url, cache, patient
+        self.agent = user_agent(contact)
+        self._pace = Pace(url, limits, cache)
+        self._slots = asyncio.Semaphore(limits.parallel)
+
+    async def request(
+        self, send: Callable[[float], Awaitable[Reply]], read: Callable[[Any, Reply], T]
+    ) -> T:
+        """`send` gets the seconds that it may take. `read` gets the JSON, and may find a fault."""
+        end = end_within(_PATIENT_SECONDS if self.patient else _ATTEMPT_SECONDS)
+        attempts = 0
+        while True:
+            attempts += 1
+            try:
+                return await self._attempt(send, read, end)
+            except Fault as fault:
+                wait = self._wait_after(fault, attempts)
+                if wait is None or monotonic() + wait >= end:
+                    raise LookupFailedError(f"{self.name} {fault}.") from fault
+                level = logging.WARNING if self.patient else logging.INFO
+                logger.log(level, "%s %s. Trying again in %d s.", self.name, fault, wait)
+                await asyncio.sleep(wait)
+
+    def _wait_after(self, fault: Fault, attempts: int) -> float | None:
+        if fault.lasting or attempts >= (_PATIENT_ATTEMPTS if self.patient else _ATTEMPTS):
+            return None
+        if fault.pause is None and self.patient:
+            return float(_BACKOFF_SECONDS * 2**attempts)
+        return fault.pause
+
+    async def _attempt(
+        self, send: Callable[[float], Awaitable[Reply]], read: Callable[[Any, Reply], T], end: float
+    ) -> T:
+        try:
+            reply = await asyncio.wait_for(self._send_in_turn(send, end), end - monotonic())
+        except (asyncio.TimeoutError, TimeoutError) as error:
+            raise Fault("did not answer in time") from error
+        try:
+            return read(_json(reply), reply)
+        except (LookupError, TypeError, ValueError, AttributeError) as error:
+            raise Fault("sent JSON of an unexpected shape") from error
+        except Fault as fault:
+            self._pace.errors.spend()
+            if fault.pause is not None or reply.status == 429:
+                self._pace.pause(_DEFAULT_PAUSE if fault.pause is None else fault.pause)
+            raise
+
+    async def _send_in_turn(self, send: Callable[[float], Awaitable[Reply]], end: float) -> Reply:
+        async with self._slots:
+            while (wait := self._pace.wait()) > 0:
+                if monotonic() + wait >= end:
+                    raise Fault(f"allows no more requests for {ceil(wait)} s", lasting=True)
+                await asyncio.sleep(wait)
+            self._pace.requests.spend()
+            start = monotonic()
+            seconds = min(end - start, _ATTEMPT_SECONDS)
+            try:
+                return await asyncio.wait_for(send(seconds), seconds)
+            finally:
+                self._pace.busy_seconds.spend(monotonic() - start)
+
+
+def _json(reply: Reply) -> Any:
+    if reply.status != 200:
+        raise _status_fault(reply)
+    start = reply.body[:100].lstrip()
+    if not start:
+        raise Fault("sent an empty reply")
+    if start.startswith(b"<"):
+        raise Fault("sent a web page in place of JSON")
+    try:
+        return orjson.loads(reply.body)
+    except orjson.JSONDecodeError as error:
+        raise Fault("sent a reply that was cut short or is not JSON") from error
+
+
+def _status_fault(reply: Reply) -> Fault:
+    status, pause = reply.status, retry_after(reply.headers)
+    if status in (401, 403):
+        cause = "refused access"
+    elif status == 504 or (status >= 429 and _TIMEOUT.search(reply.body)):
+        cause = "ran out of time"
+    elif status == 429:
+        cause = "got too many requests"
+    else:
+        cause = "failed" if status >= 500 else "rejected the request"
+    asked = "" if pause is None else f" and asked for a pause of {max(ceil(pause), 0)} s"
+    return Fault(f"{cause} (HTTP {status}){asked}", lasting=status < 429, pause=pause)
+
+
+def check_size(size: int) -> None:
+    if size > MAX_REPLY_BYTES:
+        raise Fault(f"sent more than {MAX_REPLY_BYTES >> 20} MB", lasting=True)
+
+
+def host_of(url: str) -> str:
+    """Messages name only the host, as the rest of a URL may hold a key."""
+    try:
+        parts = urlsplit(url)
+        if parts.scheme in ("http", "https") and parts.hostname and re.fullmatch("[!-~]+", url):
+            return parts.hostname + (f":{parts.port}" if parts.port else "")
+    except ValueError:
+        pass
+    raise UsageError(f"{url!r} is not an http or https URL.")
+
+
+def user_agent(contact: str | None) -> str:
+    product = f"negkb/{version('negkb')}"
+    if contact is None:
+        return product
+    if not _CONTACT.fullmatch(contact := contact.strip()):
+        raise UsageError(
+            f"The contact {contact!r} must be your email address or the URL of your user page,"
+            " in ASCII, without spaces or brackets."
+        )
+    return f"{product} ({contact})"
