@@ -64,3 +64,7 @@ class Entity(NamedTuple):
 # is that property. A qualifier of the same id limits the promise to some objects and everything
 # narrower than them, such as the Oscars among the awards.
 COMPLETE_FOR = "Y1"
+
+# A source's explicit "no". The statement's value is the object that the subject lacks, and a
+# qualifier of the same id names the property.
+DENIES = "Y2"

@@ -1,0 +1,94 @@
+"""What the names of two values show of their relation, where no statement links them."""
+
+import re
+from functools import lru_cache
+
+from negkb.knowledge.links import Strength, sure_if
+from negkb.knowledge.properties import Nesting
+
+_WORD = re.compile(r"\w+(?:'\w+)?")
+_PREPOSITIONS = frozenset(("of", "for", "in", "at", "to"))
+# With these, what comes before the head noun changes the job: an art director directs no film.
+_VAGUE_HEADS = frozenset(
+    "artist designer director editor leader manager model officer player producer worker".split()
+)
+_ALIENATING = frozenset("assistant deputy fictional former pseudo spin stunt vice".split())
+_INSTITUTIONS = frozenset("academy college institute of school the university".split())
+_AWARD_WORDS = frozenset(("award", "prize", "medal", "trophy"))
+_HONORARY = re.compile(r"honorary|lifetime|life achievement|special achievement|juvenile", re.I)
+
+
+@lru_cache(1 << 16)
+def words(name: str) -> tuple[str, ...]:
+    """Lower-case, and with a plural's s dropped, so that "Awards" meets "Award"."""
+    return tuple(
+        word[:-1] if len(word) > 3 and word.endswith("s") and not word.endswith("ss") else word
+        for word in _WORD.findall(name.lower())
+    )
+
+
+def head(name: str) -> str:
+    """The noun that a class is named for: "actor" of "film actor", "chief" of "chief of staff"."""
+    found = ""
+    for word in words(name):
+        if found and word in _PREPOSITIONS:
+            break
+        found = word
+    return found
+
+
+def is_honorary(name: str) -> bool:
+    return _HONORARY.search(name) is not None
+
+
+def is_competition(name: str) -> bool:
+    """Whether this names a particular prize, which its honorary categories don't count towards."""
+    return name[:1].isupper() and head(name) in _AWARD_WORDS and not is_honorary(name)
+
+
+def search_keys(nesting: Nesting, name: str, *, as_broader: bool) -> set[str]:
+    """Two names can only be akin if they share a key."""
+    if nesting == "occupation":
+        # The ending finds "astrophysicist" for "physicist".
+        return {word[-5:] for word in (words(name)[-1:] if as_broader else words(name))}
+    telling = [word for word in words(name) if word not in _INSTITUTIONS]
+    return set(telling[:1] if as_broader else telling)
+
+
+def kinship(nesting: Nesting, narrow: str, broad: str) -> Strength | None:
+    """How firmly the first name alone shows something to be a kind, or a part, of the second."""
+    inner, outer = words(narrow), words(broad)
+    if not inner or not outer:
+        return None
+    if nesting == "occupation":
+        return _occupations(narrow, broad)
+    if nesting == "part":
+        telling = set(outer) - _INSTITUTIONS
+        is_institution = len(telling) < len(outer) and not _INSTITUTIONS.isdisjoint(inner)
+        if is_institution and telling and telling <= set(inner):
+            return Strength.DOUBTFUL
+    start = next((i for i in range(len(inner)) if inner[i : i + len(outer)] == outer), None)
+    if start is None:
+        return None
+    before, after = inner[:start], inner[start + len(outer) :]
+    if nesting == "award" and len(outer) > 1:
+        is_category = not before and (not after or after[0] in _PREPOSITIONS)
+        is_grade = not after and before[-2:] == ("of", "the")
+        return sure_if(is_category or is_grade)
+    if nesting == "class" and (after or not _ALIENATING.isdisjoint(before)):
+        return None
+    return Strength.DOUBTFUL
+
+
+def _occupations(narrow: str, broad: str) -> Strength | None:
+    inner, outer = words(narrow), words(broad)
+    if len(outer) == 1 and "-" in narrow and inner[0] == outer[0] and inner[0].endswith("er"):
+        return Strength.SURE  # A singer-songwriter is a singer.
+    if inner[-len(outer) :] == outer:
+        is_vague = len(outer) == 1 and outer[0] in _VAGUE_HEADS
+        return sure_if(not is_vague and _ALIENATING.isdisjoint(inner))
+    if inner[-1] == outer[-1]:
+        return None if inner[-1] == "player" else Strength.DOUBTFUL
+    if len(outer) == 1 and len(outer[0]) > 5 and inner[-1].endswith(outer[0]):
+        return sure_if(outer[0].endswith(("ist", "ian")))
+    return None

@@ -1,0 +1,42 @@
+"""The states whose people a modern country's demonym covers beyond doubt.
+
+Multinational empires are left out on purpose: their succession is unclear.
+"""
+
+_PREDECESSORS = {
+    # The United Kingdom of Great Britain and Ireland, Great Britain, England's and Scotland's
+    # kingdoms.
+    "Q145": "Q174193 Q161885 Q179876 Q230791",
+    # The Empire, the Weimar Republic, Nazi Germany, the Reich, West and East Germany, Prussia
+    # twice, and the kingdoms of Bavaria, Saxony, Württemberg and Hanover, and Baden.
+    "Q183": "Q43287 Q41304 Q7318 Q1206012 Q713750 Q16957 Q27306 Q38872 Q154195 Q153015 Q159631"
+    " Q164079 Q186320",
+    # France: the Kingdom, the Third Republic and the First Empire.
+    "Q142": "Q70972 Q70802 Q71084",
+    # Italy: the Kingdom, Venice, Florence, Tuscany and the Papal States.
+    "Q38": "Q172579 Q4948 Q148540 Q154849 Q170174",
+    # Russia: the Tsardom, the Empire, the Republic and the Soviet republic twice.
+    "Q159": "Q186096 Q34266 Q139319 Q2184 Q2305208",
+    "Q55": "Q170072",  # The Dutch Republic.
+    "Q40": "Q518101 Q176495 Q268970",  # Austria between the wars.
+    "Q36": "Q207272 Q211274",  # Poland's Second and People's Republics.
+    "Q29": "Q217196 Q179293",  # Castile.
+    "Q17": "Q188712 Q205662",  # The Empire of Japan and the Tokugawa shogunate.
+    "Q148": "Q8733 Q9903 Q13426199",  # China's Qing and Ming, and the Republic until 1949.
+    "Q28": "Q171150 Q16410",  # Hungary's Kingdom and People's Republic.
+    "Q218": "Q203493 Q842794",  # Romania's Kingdom and Socialist Republic.
+    "Q41": "Q209065",  # The Kingdom of Greece.
+}
+_STILL_THERE = {
+    "Q145": "Q21 Q22 Q25 Q26",  # England, Scotland, Wales and Northern Ireland.
+    "Q55": "Q29999",  # Wikidata records the Dutch as citizens of the Kingdom.
+    "Q35": "Q756617",  # And often the Danes.
+}
+
+FORMER_STATES = frozenset(id for ids in _PREDECESSORS.values() for id in ids.split())
+MODERN_STATE = {
+    id: modern
+    for table in (_PREDECESSORS, _STILL_THERE)
+    for modern, ids in table.items()
+    for id in ids.split()
+}

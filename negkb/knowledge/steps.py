@@ -1,0 +1,113 @@
+"""The single steps from a value to broader ones, for each way in which values nest."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from negkb.facts import Facts
+from negkb.knowledge.kinship import head, words
+from negkb.knowledge.links import Strength, items, sure_if
+from negkb.knowledge.properties import Nesting
+from negkb.knowledge.states import FORMER_STATES, MODERN_STATE
+from negkb.knowledge.time import is_dissolved, stated_ending
+
+
+class Step(NamedTuple):
+    target: str
+    strength: Strength = Strength.SURE
+    # Whether it rests on the link alone. A few such steps in a row make a chain doubtful.
+    bare: bool = False
+
+
+class Ladder(NamedTuple):
+    steps: Callable[[Facts, str], Iterator[Step]]
+    # The properties that the steps follow, so that they can be walked downwards too.
+    properties: tuple[str, ...]
+    most_steps: int
+    most_bare_steps: int = 0
+
+
+# Subclass links that Wikidata has, and everyday speech doesn't.
+_LOOSE_LINKS = {
+    "actor": {"stunt performer", "comedian", "stand-up comedian", "mime artist"},
+    "stage actor": {"puppeteer"},
+    "non-fiction writer": {"researcher", "journalist", "historian", "critic"},
+    "writer": {"editor", "correspondent", "blogger"},
+    "author": {"composer", "songwriter", "journalist", "blogger"},
+    "screenwriter": {"playwright"},
+    "ruler": {"aristocrat", "feudatory"},
+    "politician": {"monarch", "ruler"},
+    "monarch": {"duke"},
+    "scientist": {"astronaut", "scholar", "classical scholar"},
+    "engineer": {"inventor"},
+    "audio engineer": {"record producer"},
+    "composer": {"record producer", "songwriter"},
+    "lyricist": {"songwriter"},
+    "conductor": {"bandleader"},
+    "entrepreneur": {"producer"},
+    "artist": {"director", "theatrical producer", "cinematographer"},
+    "teacher": {"academic"},
+    "television presenter": {"sports commentator"},
+    "draftsperson": {"illustrator", "cartoonist"},
+}
+
+
+def _superclasses(facts: Facts, id: str) -> Iterator[Step]:
+    name = facts.label(id) or ""
+    for parent in items(facts, id, "P279"):
+        parent_name = facts.label(parent) or ""
+        is_loose = name in _LOOSE_LINKS.get(parent_name, ())
+        yield Step(parent, sure_if(not is_loose), bare=not name or head(name) != head(parent_name))
+
+
+def _families(facts: Facts, id: str) -> Iterator[Step]:
+    # Oscar categories are instances of their family, and Nobel prizes subclasses or parts.
+    return map(Step, items(facts, id, "P31", "P279", "P361"))
+
+
+def _wholes(facts: Facts, id: str) -> Iterator[Step]:
+    return map(Step, items(facts, id, "P361", "P749", "P279"))
+
+
+def _surroundings(facts: Facts, id: str) -> Iterator[Step]:
+    for property in ("P131", "P17", "P30"):
+        statements = [each for each in facts.statements(id, property) if each.value != id]
+        facts.prefetch(each.value for each in statements if isinstance(each.value, str))
+        current = {
+            each.value
+            for each in statements
+            if isinstance(each.value, str)
+            and not stated_ending(each)
+            and each.value not in FORMER_STATES
+            and not is_dissolved(facts, each.value)
+        }
+        # With several undated parents, any of them may be history, or hold only a part of it.
+        for each in statements:
+            if isinstance(each.value, str):
+                yield Step(each.value, sure_if(current == {each.value}))
+    if id in MODERN_STATE:
+        # Borders moved: a town of the German Empire may be Polish today.
+        yield Step(MODERN_STATE[id], Strength.DOUBTFUL)
+
+
+def _successors(facts: Facts, id: str) -> Iterator[Step]:
+    if id in MODERN_STATE:
+        yield Step(MODERN_STATE[id])
+    name = facts.label(id) or ""
+    successors = items(facts, id, "P1366")
+    for other in {*successors, *items(facts, id, "P156", "P17", "P131")} - {id}:
+        # "Kingdom of Italy" became Italy. The name of the British Raj says nothing of Pakistan.
+        other_words = words(facts.label(other) or "")
+        is_namesake = bool(other_words) and words(name)[-len(other_words) :] == other_words
+        yield Step(other, sure_if(is_namesake and successors == [other]))
+
+
+LADDERS: dict[Nesting, Ladder] = {
+    "occupation": Ladder(_superclasses, ("P279",), most_steps=7, most_bare_steps=2),
+    "class": Ladder(_superclasses, ("P279",), most_steps=7, most_bare_steps=3),
+    "award": Ladder(_families, ("P31", "P279", "P361"), most_steps=3),
+    "part": Ladder(_wholes, ("P361", "P749", "P279"), most_steps=3),
+    "place": Ladder(_surroundings, ("P131", "P17", "P30"), most_steps=7),
+    # Everything in a country has it as P17, so states are walked down by succession only.
+    "state": Ladder(_successors, ("P1366", "P156"), most_steps=4),
+    "name": Ladder(_superclasses, ("P279",), most_steps=7, most_bare_steps=3),
+}
