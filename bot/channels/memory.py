@@ -1,0 +1,68 @@
+"""What channels remember for a while: events seen, buttons shown, messages counted.
+
+Replicas share it through the Redis of Rasa's lock store. One server keeps it to itself.
+"""
+
+import asyncio
+from typing import Any, Protocol
+
+from cachetools import TTLCache
+
+
+class Memory(Protocol):
+    """Values that last for a fixed time."""
+
+    async def get(self, key: str) -> bytes | None: ...
+
+    async def add(self, key: str, value: bytes = b"") -> bool:
+        """Store a value under a key that has none, and tell whether this call did."""
+
+    async def count(self, key: str) -> int:
+        """Add one to a counter, which lasts from its first use."""
+
+
+class LocalMemory:
+    """Forgets the least recently used values when it is full."""
+
+    def __init__(self, seconds: int, size: int) -> None:
+        self._values: TTLCache[str, Any] = TTLCache(size, seconds)
+
+    async def get(self, key: str) -> bytes | None:
+        return self._values.get(key)
+
+    async def add(self, key: str, value: bytes = b"") -> bool:
+        if key in self._values:
+            return False
+        self._values[key] = value
+        return True
+
+    async def count(self, key: str) -> int:
+        # Changed in place, as storing it again would prolong it.
+        counter: list[int] = self._values.setdefault(key, [0])
+        counter[0] += 1
+        return counter[0]
+
+
+class RedisMemory:
+    def __init__(self, client: Any, prefix: str, seconds: int) -> None:
+        self._client = client
+        self._prefix = prefix
+        self._seconds = seconds
+
+    async def get(self, key: str) -> bytes | None:
+        return await asyncio.to_thread(self._client.get, self._prefix + key)
+
+    async def add(self, key: str, value: bytes = b"") -> bool:
+        key = self._prefix + key
+        return bool(await asyncio.to_thread(self._client.set, key, value, self._seconds, nx=True))
+
+    async def count(self, key: str) -> int:
+        key = self._prefix + key
+        steps = self._client.pipeline().set(key, 0, self._seconds, nx=True).incr(key)
+        return int((await asyncio.to_thread(steps.execute))[-1])
+
+
+def open_memory(lock_store: Any, name: str, *, seconds: int, size: int) -> Memory:
+    if (client := getattr(lock_store, "red", None)) is None:
+        return LocalMemory(seconds, size)
+    return RedisMemory(client, f"{lock_store.key_prefix}negkb:{name}:", seconds)

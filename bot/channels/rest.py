@@ -1,0 +1,72 @@
+"""REST, with the request and the reply of Rasa's own channel."""
+
+import asyncio
+import logging
+import secrets
+
+from sanic import Blueprint, HTTPResponse, Request, Sanic
+
+from negkb_bot.channels.base import Channel
+from negkb_bot.channels.refusals import RefusedError
+from negkb_bot.channels.settings import ChannelSettings
+from negkb_bot.channels.web import (
+    check_token,
+    is_on_loopback,
+    json_response,
+    read_object,
+    read_text,
+)
+
+logger = logging.getLogger(__name__)
+
+MAX_SENDER_LENGTH = 200
+_MESSAGE_KEYS = ("text", "custom", "buttons", "image", "attachment")
+
+
+class RestChannel(Channel):
+    @classmethod
+    def name(cls) -> str:
+        return "rest"
+
+    def add_routes(self, blueprint: Blueprint) -> None:
+        self.route(blueprint, "GET", "/", self.health)
+        self.route(blueprint, "POST", "/webhook", self.receive)
+
+    def prepare(self, app: Sanic) -> None:
+        super().prepare(app)
+        self._on_loopback = is_on_loopback(app)
+        if self._on_loopback:
+            unlimited = {"rate_limit": 0, "max_conversations": 0}
+            self.settings = ChannelSettings(**unlimited | self.given)
+        elif not self.settings.rest_token:
+            logger.warning(
+                "REST is closed, as the server is not on loopback: set NEGKB_REST_TOKEN."
+            )
+
+    async def health(self, request: Request) -> HTTPResponse:
+        return json_response({"status": "ok"})
+
+    async def receive(self, request: Request) -> HTTPResponse:
+        token = self.settings.rest_token
+        check_token(request, token, setting="rest_token", on_loopback=self._on_loopback)
+        body = read_object(request.body)
+        text, sender = read_text(body, "message"), _sender(body.get("sender"))
+        await self.gateway.admit(sender)
+        utterances = await asyncio.shield(self.gateway.spawn(self.gateway.ask(sender, text)))
+        return json_response(
+            [
+                {"recipient_id": sender}
+                | {key: each[key] for key in _MESSAGE_KEYS if each.get(key)}
+                for each in utterances
+            ]
+        )
+
+
+def _sender(given: object) -> str:
+    if given is None or given == "":
+        # Rasa would put all who give no name into one conversation.
+        return secrets.token_hex(16)
+    if not isinstance(given, str | int) or len(str(given)) > MAX_SENDER_LENGTH:
+        message = f'"sender" must be a string of up to {MAX_SENDER_LENGTH} characters.'
+        raise RefusedError("bad_request", message)
+    return str(given)

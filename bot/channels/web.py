@@ -1,0 +1,69 @@
+"""Reading requests and writing responses."""
+
+import hmac
+from ipaddress import ip_address
+from typing import Any
+
+import orjson
+from sanic import HTTPResponse, Request, Sanic
+
+from negkb.settings import variable_name
+from negkb_bot.channels.refusals import RefusedError
+
+# Slack's largest request, a press on a button, repeats the whole message that holds the button.
+MAX_BODY_BYTES = 512 * 1024
+_RETRY_SECONDS = {"rate_limited": "60", "busy": "60", "stopping": "1"}
+# A proxy or a web page has carried such a request to the loopback port from somewhere else.
+_RELAYED = ("origin", "forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip", "via")
+
+
+def json_response(body: Any, status: int = 200) -> HTTPResponse:
+    return HTTPResponse(orjson.dumps(body), status, content_type="application/json")
+
+
+def refusal_response(refusal: RefusedError) -> HTTPResponse:
+    response = json_response({"error": refusal.reason, "message": str(refusal)}, refusal.status)
+    if refusal.reason in _RETRY_SECONDS:
+        response.headers["Retry-After"] = _RETRY_SECONDS[refusal.reason]
+    return response
+
+
+def read_object(body: bytes | str) -> dict[str, Any]:
+    try:
+        data = orjson.loads(body)
+    except orjson.JSONDecodeError as error:
+        raise RefusedError("bad_request", f"The body is not JSON: {error}.") from None
+    if not isinstance(data, dict):
+        raise RefusedError("bad_request", "The body must be a JSON object.")
+    return data
+
+
+def read_text(data: dict[str, Any], key: str) -> str:
+    if not isinstance(text := data.get(key), str):
+        raise RefusedError("bad_request", f'The body needs "{key}", a string.')
+    return text
+
+
+def is_on_loopback(app: Sanic) -> bool:
+    try:
+        return ip_address(app.state.host).is_loopback
+    except ValueError:
+        return app.state.host == "localhost"
+
+
+def is_same_secret(given: str, expected: str) -> bool:
+    return hmac.compare_digest(given.encode(errors="replace"), expected.encode())
+
+
+def check_token(request: Request, token: str | None, *, setting: str, on_loopback: bool) -> None:
+    """Where no token is set, only this machine's own programs get in."""
+    if token:
+        scheme, _, given = request.headers.get("authorization", "").partition(" ")
+        if scheme.lower() != "bearer" or not is_same_secret(given.strip(), token):
+            raise RefusedError("unauthorized", "Send the token as 'Authorization: Bearer TOKEN'.")
+    elif not on_loopback or any(header in request.headers for header in _RELAYED):
+        raise RefusedError(
+            "unauthorized",
+            f"Beyond loopback this needs a token: set {variable_name(setting)} on the server, "
+            "and send it as 'Authorization: Bearer TOKEN'.",
+        )
