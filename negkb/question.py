@@ -79,6 +79,10 @@ class Question:
     problem: str | None = None
     unknown_names: tuple[str, ...] = ()
     choices: tuple[Choice, ...] = ()
+    # What else the subject's name may mean, the likeliest first.
+    namesakes: tuple[str, ...] = ()
+    # How a "fragment" bears on the previous question.
+    follow_up: Literal["replace", "narrow", "correct"] | None = None
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -93,6 +97,7 @@ class Question:
             "conditions": tuple(conditions),
             "excluded": tuple(data["excluded"]),
             "mentions": tuple(Mention(**mention) for mention in data["mentions"]),
+            "namesakes": tuple(data["namesakes"]),
             "unknown_names": tuple(data["unknown_names"]),
             "choices": tuple(Choice(**choice) for choice in data["choices"]),
         }

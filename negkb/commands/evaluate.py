@@ -1,0 +1,84 @@
+import argparse
+import sys
+from collections.abc import Callable, Mapping
+from importlib import import_module
+from importlib.metadata import entry_points
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import orjson
+
+from negkb.errors import UsageError
+
+# Takes the folder of data, the store, and the folder for plots and listings if one was named.
+Section = Callable[[Path, Path, Path | None], Mapping[str, object]]
+
+# Each is a module of negkb.evaluation whose `evaluate` is a Section.
+SECTIONS = ("questions", "inference")
+# The sections that need Rasa, which this library doesn't import.
+_PLUGINS = "negkb.evaluation"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    names = [*SECTIONS, *entry_points(group=_PLUGINS).names]
+    parser.add_argument(
+        "--data",
+        required=True,
+        type=Path,
+        metavar="DIR",
+        help="The folder that holds eval/ and wikidata/.",
+    )
+    parser.add_argument(
+        "--store",
+        type=Path,
+        metavar="DIR",
+        help="The store to measure, else one built from the data's slice of Wikidata.",
+    )
+    parser.add_argument(
+        "--section", action="append", choices=names, help="Run only this section. May be repeated."
+    )
+    parser.add_argument("--out", type=Path, metavar="DIR", help="Write plots and misses here.")
+    parser.add_argument("--json", action="store_true", help="Print one JSON object a section.")
+    parser.set_defaults(all_sections=names)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if not (arguments.data / "eval").is_dir():
+        raise UsageError(f"{arguments.data} has no folder named eval.")
+    if arguments.out:
+        arguments.out.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory() as scratch:
+        store = arguments.store or _build_slice(arguments.data, Path(scratch) / "slice")
+        for name in arguments.section or arguments.all_sections:
+            figures = _load(name)(arguments.data, store, arguments.out)
+            if arguments.json:
+                line = {"section": name, **figures}
+                print(orjson.dumps(line, option=orjson.OPT_SERIALIZE_NUMPY).decode())
+            else:
+                _print_table(name, figures)
+            sys.stdout.flush()
+    return 0
+
+
+def _build_slice(data: Path, folder: Path) -> Path:
+    from negkb.build import build_store
+
+    wikidata = data / "wikidata"
+    build_store([wikidata / "slice.json.gz"], folder, popularity=wikidata / "views.csv.gz")
+    return folder
+
+
+def _load(name: str) -> Section:
+    section: Section = (
+        import_module(f"negkb.evaluation.{name}").evaluate
+        if name in SECTIONS
+        else entry_points(group=_PLUGINS)[name].load()
+    )
+    return section
+
+
+def _print_table(name: str, figures: Mapping[str, object]) -> None:
+    print(name)
+    width = max(map(len, figures), default=0)
+    for figure, value in figures.items():
+        print(f"  {figure:{width}}  {f'{value:.3f}' if isinstance(value, float) else value}")

@@ -1,0 +1,27 @@
+"""Typing mistakes."""
+
+from string import ascii_lowercase
+
+from rapidfuzz.distance import OSA
+
+# A shorter word is one slip away from too many others.
+SHORTEST_MISSPELT = 5
+_SHORTEST_NICKNAME = 3
+
+
+def slips(word: str) -> set[str]:
+    """Whatever is one letter more, less, wrong or swapped away."""
+    found = set()
+    for cut in range(len(word) + 1):
+        left, right, rest = word[:cut], word[cut:], word[cut + 1 :]
+        found.update((left + rest, left + rest[:1] + right[:1] + rest[1:]))
+        found.update([left + letter + end for letter in ascii_lowercase for end in (right, rest)])
+    return found - {word}
+
+
+def is_same_given_name(typed: str, known: str) -> bool:
+    """As "steven" and "stephen" are, or "fred" and "freddie"."""
+    if min(len(typed), len(known)) < _SHORTEST_NICKNAME or typed[0] != known[0]:
+        return False
+    allowed = 2 if min(len(typed), len(known)) > SHORTEST_MISSPELT else 1
+    return known.startswith(typed) or OSA.distance(typed, known) <= allowed

@@ -1,0 +1,38 @@
+"""The names that an entity goes by, beyond those that the data spells out."""
+
+import re
+from collections.abc import Iterator
+
+from negkb.language.text import name_key, singulars
+
+_QUALIFIER = re.compile(r" \(.*\)$|, [A-Z][\w .]+$")
+_AFTER_SURNAME = frozenset(("jr", "sr", "ii", "iii", "iv"))
+_PARTICLES = frozenset(("da", "de", "del", "di", "du", "la", "le", "van", "von", "bin", "al"))
+_LINKING_WORDS = frozenset(("the", "of", "for", "in", "a", "an"))
+_AWARD_WORDS = frozenset(("prize", "award"))
+
+
+def short_names(name: str, key: str, *, is_person: bool) -> Iterator[str]:
+    if (bare := _QUALIFIER.sub("", name)) != name:
+        yield (key := name_key(bare))
+    if key.startswith("the "):
+        yield key[4:]
+    if not is_person:
+        return
+    words = [word for word in key.split() if word not in _AFTER_SURNAME]
+    if "of" in words:
+        yield " ".join(words[: words.index("of")])
+    elif len(words) > 1:
+        yield words[-1]
+        if len(words) > 2:
+            yield " ".join(words[-2:] if words[-2] in _PARTICLES else (words[0], words[-1]))
+
+
+def loose_key(key: str) -> str | None:
+    """The same for "Nobel Prize in Physics" and "physics Nobel". It is no other name's key."""
+    words = key.split()
+    if len(words) < 2 or words[0] in _LINKING_WORDS or words[-1] in _LINKING_WORDS:
+        return None
+    single = (next(iter(singulars(word)), word) for word in words)
+    kept = [word for word in single if word not in _LINKING_WORDS and word not in _AWARD_WORDS]
+    return "+".join(sorted(kept)) if len(kept) > 1 else None
