@@ -1,6 +1,6 @@
 """An answer, which every command and channel renders in its own way."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from negkb.question import Choice
@@ -36,6 +36,8 @@ class Item(NamedTuple):
     property: str | None = None
     text: str | None = None
     description: str | None = None
+    # What the qualifiers add to a value: "1994, for Philadelphia".
+    detail: str | None = None
     url: str | None = None
     peer_share: float | None = None
     # The subject, property and object that the verdict is about, which feedback refers to.
@@ -47,7 +49,7 @@ class Answer:
     kind: AnswerKind
     # The opening sentences, without the items.
     headline: str
-    reading: Reading = Reading()
+    reading: Reading = field(default_factory=Reading)
     verdict: Verdict | None = None
     basis: Basis | None = None
     confidence: float | None = None
@@ -85,8 +87,8 @@ class Answer:
 
     def _line(self, item: Item) -> str:
         title = item.text or item.label or str(item.value)
-        if item.verdict == "yes" and item.basis == "stated":
-            return title
+        if item.verdict == "yes":
+            return f"{title} ({item.detail})" if item.detail else title
         if item.text:
             return f"{title} {item.why}"
         mark = {"no": "very likely not" if item.basis == "inferred" else "no"}

@@ -2,18 +2,49 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from negkb.errors import UsageError
 from negkb.facts import Facts, Graph, Inference
-
-if TYPE_CHECKING:
-    from negkb.language.reader import Names
+from negkb.inference.stored import StoredInference
+from negkb.language.lookup import Names
+from negkb.language.names import NameIndex
+from negkb.settings import Settings
+from negkb.store.graph import EmbeddedGraph
+from negkb.store.reader import Store
 
 
 class Backend(NamedTuple):
     facts: Facts
     graph: Graph
     inference: Inference
-    names: "Names"
+    names: Names
     # Entered around the work on each message, to keep its deadline.
     begin: Callable[[], AbstractContextManager[object]] = nullcontext
+    is_stale: Callable[[], bool] = lambda: False
+
+
+def open_backend(settings: Settings) -> Backend:
+    # Each branch imports what only it needs, since start-up is most of what `negkb ask` takes.
+    if settings.wikidata:
+        from negkb.live.backend import open_live
+
+        built = Store(settings.store) if settings.store else None
+        live = open_live(settings, built)
+        return live._replace(is_stale=built.is_stale) if built else live
+    if settings.store:
+        store = Store(settings.store)
+    elif settings.endpoint:
+        raise UsageError("--endpoint needs --store or --wikidata: the sample can't speak for it.")
+    else:
+        from negkb.build import sample_store
+
+        store = Store(sample_store())
+    graph: Graph
+    if settings.endpoint:
+        from negkb.live.endpoint import EndpointGraph
+
+        graph = EndpointGraph(settings.endpoint, contact=settings.contact)
+    else:
+        graph = EmbeddedGraph(store.folder)
+    return Backend(store, graph, StoredInference(store), NameIndex(store), is_stale=store.is_stale)

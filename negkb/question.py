@@ -15,6 +15,7 @@ QuestionKind: TypeAlias = Literal[
     "fragment",  # Needs the previous question: "and Einstein?", "only the German ones".
     "clarify",  # One of the choices is meant.
     "declined",  # Not understood.
+    "failed",  # A look-up failed while it was being read.
 ]
 # "usual" leaves it to the property: a membership means now, and an award means ever.
 Tense: TypeAlias = Literal["usual", "ever", "now", "no_longer"]
@@ -32,6 +33,9 @@ class Pattern:
     low: float | None = None
     high: float | None = None
     tense: Tense = "usual"
+
+    def ever(self) -> "Pattern":
+        return Pattern(self.property, self.object, self.inverse, self.low, self.high, "ever")
 
     def is_bounded(self) -> bool:
         return self.low is not None or self.high is not None
@@ -75,7 +79,7 @@ class Question:
     # Whether the sentence holds a negation, even if it was declined.
     negated: bool = False
     mentions: tuple[Mention, ...] = ()
-    # For "declined" and "clarify": the sentence that tells the person what is wrong.
+    # For "declined", "clarify" and "failed": the sentence that tells the person what is wrong.
     problem: str | None = None
     unknown_names: tuple[str, ...] = ()
     choices: tuple[Choice, ...] = ()

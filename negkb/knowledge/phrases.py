@@ -126,7 +126,7 @@ class Phrases:
             template = _NOW[pattern.property][negated]
         name = self.name(pattern.object)
         is_award = pattern.property in ("P166", "P1411")
-        object = _award(name) if is_award else self.the(pattern.object)
+        object = award_name(name) if is_award else self.the(pattern.object)
         return template.format(o=object, a=with_article(name))
 
     def _bound(self, pattern: Pattern) -> str:
@@ -180,7 +180,7 @@ def _any_value(none: str) -> str:
     return none.replace(negative, positive, 1)
 
 
-def _award(name: str) -> str:
+def award_name(name: str) -> str:
     """A family is named as one of its prizes: "an Academy Award"."""
     if head(name) in ("award", "prize") and name.endswith("s") and " for " not in name:
         return with_article(name[:-1])

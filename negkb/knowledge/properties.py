@@ -19,6 +19,8 @@ class Traits(NamedTuple):
     # The property that counts its values, and the one that states what is not among them.
     count: str | None = None
     negative: str | None = None
+    # The property that records coming close: a nomination for an award.
+    near_miss: str | None = None
     nesting: Nesting | None = None
     # One value excludes the others.
     single: bool = False
@@ -71,7 +73,7 @@ _TRAITS = {
     "P102": Traits(present=True, membership=True),
     "P463": Traits(inverses=("P527",), narrower=("P102",), present=True, membership=True),
     "P54": Traits(present=True),
-    "P166": Traits(inverses=("P1346",), narrower=("P2522",), nesting="award"),
+    "P166": Traits(inverses=("P1346",), narrower=("P2522",), near_miss="P1411", nesting="award"),
     "P1346": Traits(inverses=("P166", "P2522")),
     "P1411": Traits(narrower=("P166",), nesting="award"),
     "P1344": Traits(inverses=("P710", "P1923"), nesting="award"),
@@ -102,7 +104,7 @@ _TRAITS = {
     "P159": Traits(nesting="place", everyone=True),
     "P740": Traits(nesting="place", single=True, everyone=True),
     "P937": Traits(nesting="place", everyone=True),
-    "P36": Traits(inverses=("P1376",), present=True, membership=True),
+    "P36": Traits(inverses=("P1376",), single=True, present=True, membership=True),
     "P1376": Traits(inverses=("P36",), present=True, membership=True),
     "P6": Traits(present=True),
     "P35": Traits(present=True),
@@ -140,6 +142,7 @@ for _property in _EVERYONE.split():
 for _property in _HOUSEKEEPING.split():
     _TRAITS[_property] = _TRAITS.get(_property, Traits())._replace(housekeeping=True)
 
+COUNTED_BY = {known.count: property for property, known in _TRAITS.items() if known.count}
 _PLAIN = Traits()
 # In a user's own data, only the wording shows that "central heating" is "heating".
 _OWN = Traits(nesting="name")
@@ -147,3 +150,7 @@ _OWN = Traits(nesting="name")
 
 def traits(property: str) -> Traits:
     return _TRAITS.get(property) or (_OWN if property[0] == "Y" else _PLAIN)
+
+
+# Kinship qualifiers with these words name someone who isn't what the property says.
+DISTANT_KIN = ("step", "in-law", "foster", "god")

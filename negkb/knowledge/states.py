@@ -1,8 +1,14 @@
-"""The states whose people a modern country's demonym covers beyond doubt.
+"""Today's countries, and the states that came before them."""
 
-Multinational empires are left out on purpose: their succession is unclear.
-"""
+from negkb.facts import Facts
+from negkb.knowledge.links import items
+from negkb.knowledge.time import is_dissolved
 
+_COUNTRY_CLASSES = frozenset(("Q6256", "Q3624078"))
+_HISTORICAL_COUNTRY = "Q3024240"
+
+# The states whose people a modern country's demonym covers. Those that broke into several
+# nations, such as Austria-Hungary, are left out: their succession is unclear.
 _PREDECESSORS = {
     # The United Kingdom of Great Britain and Ireland, Great Britain, England's and Scotland's
     # kingdoms.
@@ -40,3 +46,17 @@ MODERN_STATE = {
     for modern, ids in table.items()
     for id in ids.split()
 }
+
+
+def is_former_state(facts: Facts, id: str) -> bool:
+    return (
+        id in FORMER_STATES
+        or _HISTORICAL_COUNTRY in items(facts, id, "P31")
+        or is_dissolved(facts, id)
+    )
+
+
+def is_country(facts: Facts, id: str) -> bool:
+    return not _COUNTRY_CLASSES.isdisjoint(items(facts, id, "P31")) and not is_former_state(
+        facts, id
+    )

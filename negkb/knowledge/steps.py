@@ -7,8 +7,8 @@ from negkb.facts import Facts
 from negkb.knowledge.kinship import head, words
 from negkb.knowledge.links import Strength, items, sure_if
 from negkb.knowledge.properties import Nesting
-from negkb.knowledge.states import FORMER_STATES, MODERN_STATE
-from negkb.knowledge.time import is_dissolved, stated_ending
+from negkb.knowledge.states import FORMER_STATES, MODERN_STATE, is_country, is_former_state
+from negkb.knowledge.time import stated_ending
 
 
 class Step(NamedTuple):
@@ -70,23 +70,29 @@ def _wholes(facts: Facts, id: str) -> Iterator[Step]:
 
 def _surroundings(facts: Facts, id: str) -> Iterator[Step]:
     for property in ("P131", "P17", "P30"):
-        statements = [each for each in facts.statements(id, property) if each.value != id]
-        facts.prefetch(each.value for each in statements if isinstance(each.value, str))
-        current = {
-            each.value
-            for each in statements
-            if isinstance(each.value, str)
-            and not stated_ending(each)
-            and each.value not in FORMER_STATES
-            and not is_dissolved(facts, each.value)
-        }
+        current = _current_parents(facts, id, property)
         # With several undated parents, any of them may be history, or hold only a part of it.
-        for each in statements:
-            if isinstance(each.value, str):
-                yield Step(each.value, sure_if(current == {each.value}))
+        for parent in set(items(facts, id, property)) - {id}:
+            yield Step(parent, sure_if(current == {parent}))
     if id in MODERN_STATE:
         # Borders moved: a town of the German Empire may be Polish today.
-        yield Step(MODERN_STATE[id], Strength.DOUBTFUL)
+        yield Step(MODERN_STATE[id], sure_if(id not in FORMER_STATES))
+
+
+def _current_parents(facts: Facts, id: str, property: str) -> set[str]:
+    parents = {
+        each.value
+        for each in facts.statements(id, property)
+        if isinstance(each.value, str) and each.value != id and not stated_ending(each)
+    }
+    facts.prefetch(parents)
+    parents = {each for each in parents if not is_former_state(facts, each)}
+    if len(parents) > 1 and property == "P17":
+        parents = {each for each in parents if is_country(facts, each)}
+    if len(parents) > 1 and property == "P17":
+        # Hamburg has had two of today's countries, and is a state of only one.
+        parents &= set(items(facts, id, "P131"))
+    return parents
 
 
 def _successors(facts: Facts, id: str) -> Iterator[Step]:

@@ -1,0 +1,1 @@
+"""Times negkb beside its peers. `make bench` runs them all."""

@@ -1,0 +1,71 @@
+"""Sends each kind of question to the code that answers it."""
+
+from negkb.answer import Answer, AnswerKind, Reading
+from negkb.answering.corrections import Corrections
+from negkb.answering.lists import Lists
+from negkb.answering.negatives import answer_difference, answer_negatives
+from negkb.answering.reading import reading
+from negkb.answering.subjects import answer_values, answer_yes_no
+from negkb.answering.verdicts import Judge
+from negkb.backend import Backend
+from negkb.question import Question
+
+_ANSWER_KINDS: dict[str, AnswerKind] = {
+    "list": "entities",
+    "count": "entities",
+    "why_not": "yes_no",
+    "yes_no": "yes_no",
+    "values": "values",
+    "negatives": "negatives",
+    "difference": "negatives",
+    "summary": "summary",
+}
+
+
+class Answerer:
+    def __init__(self, backend: Backend, corrections: Corrections) -> None:
+        self.judge = Judge(backend.facts, backend.inference, corrections)
+        self._lists = Lists(self.judge, backend.graph)
+
+    def answer(self, question: Question, k: int, offset: int) -> Answer:
+        judge, kind, subject = self.judge, question.kind, question.subject
+        if kind == "failed":
+            return failure(question.problem or "", None)
+        if kind in ("declined", "clarify"):
+            return self._decline(question, question.problem or "I didn't understand that.")
+        if kind in ("list", "count") and (subject is None or kind == "list"):
+            if all(each.negated for each in question.conditions):
+                problem = 'Among whom? Name a kind, as in "actors without ...".'
+                return self._decline(question, problem)
+            return (
+                self._lists.answer(question, k, offset)
+                if kind == "list"
+                else self._lists.count(question)
+            )
+        if subject is None or kind == "fragment":
+            return self._decline(question, "Who or what do you mean? Please ask with the name.")
+        if kind in ("values", "count"):
+            return answer_values(judge, question, subject, k, offset)
+        if kind in ("yes_no", "why_not"):
+            return answer_yes_no(judge, question, subject)
+        if kind == "difference" and question.other:
+            return answer_difference(judge, question, subject, question.other, k, offset)
+        return answer_negatives(judge, question, subject, k, offset)
+
+    def _decline(self, question: Question, problem: str) -> Answer:
+        understood = reading(self.judge.phrases, question)._replace(phrase=None)
+        kind: AnswerKind = "clarify" if question.kind == "clarify" else "declined"
+        return Answer(kind, problem, understood, choices=question.choices)
+
+
+def failure(cause: str, question: Question | None) -> Answer:
+    """A failed look-up is unknown, with its cause. Without a question, reading it failed."""
+    kind = _ANSWER_KINDS.get(question.kind, "values") if question else "values"
+    why = f"The look-up failed: {cause.rstrip('.')}."
+    return Answer(
+        kind,
+        f"I can't tell. {why} That says nothing about the answer.",
+        Reading(question.negated, question.subject) if question else Reading(),
+        verdict="unknown",
+        why=why,
+    )

@@ -1,0 +1,82 @@
+"""Turns judgements into the rows and opening sentences of an answer."""
+
+from negkb.answer import Item
+from negkb.answering.reasons import NOT_RECORDED
+from negkb.answering.verdicts import Judge, Judgement
+from negkb.entities import Date, Quantity, Value
+from negkb.ids import is_wikidata
+from negkb.knowledge.phrases import sentence
+from negkb.question import Pattern
+
+
+def value_item(
+    judge: Judge, value: Value, judgement: Judgement, subject: str, pattern: Pattern
+) -> Item:
+    """A row that shows the value, with the verdict on the subject and the pattern."""
+    id = value if isinstance(value, str) else None
+    return Item(
+        id,
+        judge.phrases.value(value),
+        *judgement[:4],
+        value=None if id else _plain(judge, value),
+        description=id and judge.facts.description(id),
+        url=_url(id),
+        peer_share=judgement.peer_share,
+        statement=_statement(subject, pattern),
+    )
+
+
+def statement_item(judge: Judge, subject: str, pattern: Pattern, judgement: Judgement) -> Item:
+    """A row that is a sentence about the subject, worded no more firmly than its verdict."""
+    clause = judge.phrases.statement(subject, pattern, negated=judgement.verdict == "no")
+    if judgement.verdict == "unknown":
+        clause = f"There is no record that {clause}"
+    elif judgement.basis == "inferred":
+        clause = f"Very likely, {clause}"
+    object = pattern.object
+    return Item(
+        object,
+        object and judge.phrases.name(object),
+        *judgement[:4],
+        property=pattern.property,
+        text=sentence(clause),
+        url=_url(object),
+        peer_share=judgement.peer_share,
+        statement=_statement(subject, pattern),
+    )
+
+
+def verdict_sentences(judgement: Judgement, affirmed: str, denied: str) -> str:
+    """The verdict on a clause, then its evidence."""
+    if judgement.verdict == "yes":
+        return f"{sentence(f'Yes: {affirmed}')} {judgement.why}"
+    if judgement.verdict == "no":
+        opening = {"entailed": "No: ", "inferred": "Very likely not: "}.get(
+            judgement.basis or "", ""
+        )
+        return f"{sentence(opening + denied)} {judgement.why}"
+    # Evidence from peers needs the warning; evidence from the data speaks for itself.
+    why = f"{NOT_RECORDED} {judgement.why}" if judgement.from_peers else judgement.why
+    return sentence(f"I can't tell whether {affirmed}") + f" {why}"
+
+
+def _statement(subject: str, pattern: Pattern) -> tuple[str, str, str | None] | None:
+    if pattern.is_bounded() or (pattern.inverse and not pattern.object):
+        return None
+    if pattern.inverse and pattern.object:
+        return pattern.object, pattern.property, subject
+    return subject, pattern.property, pattern.object
+
+
+def _url(id: str | None) -> str | None:
+    return f"https://www.wikidata.org/wiki/{id}" if id and is_wikidata(id) else None
+
+
+def _plain(judge: Judge, value: Value) -> str | float:
+    """A number, an ISO date as precise as it is known, or a string."""
+    if isinstance(value, Quantity):
+        return int(value.amount) if value.amount == int(value.amount) else value.amount
+    if isinstance(value, Date):
+        year = f"{value.year:04d}" if value.year >= 0 else f"{value.year:05d}"
+        return "-".join((year, *(f"{part:02d}" for part in (value.month, value.day) if part)))
+    return judge.phrases.value(value)

@@ -1,0 +1,238 @@
+"""Lists and counts: the positive part as SPARQL, less those who have what must be lacked."""
+
+import heapq
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from negkb.answer import Answer, Item
+from negkb.answering.items import value_item
+from negkb.answering.reading import group, reading
+from negkb.answering.reasons import NOT_RECORDED
+from negkb.answering.sparql import members_query
+from negkb.answering.verdicts import LEAST_CONFIDENCE, Judge, Judgement
+from negkb.entities import COMPLETE_FOR, DENIES
+from negkb.facts import Graph, Mask, Scores
+from negkb.ids import Keys, to_id, to_ids, to_keys
+from negkb.knowledge.links import Strength
+from negkb.knowledge.phrases import sentence
+from negkb.knowledge.properties import traits
+from negkb.question import Condition, Pattern, Question
+
+# Interest is weighted by this power of confidence, so that a likely miss sinks below a sure no.
+CONFIDENCE_POWER = 2
+_NO_ESTIMATE = 0.5
+_NAMELESS = 1e-6
+
+
+class Pool(NamedTuple):
+    """Those who meet the positive conditions, and aren't shown to have anything that is lacked."""
+
+    keys: Keys
+    held: tuple[Condition, ...]
+    lacked: tuple[Pattern, ...]
+    # From peers alone, and for whom the data may have the last word instead.
+    confidence: Scores
+    decidable: Mask
+    query: str
+    is_cut_short: bool
+
+
+class Lists:
+    def __init__(self, judge: Judge, graph: Graph) -> None:
+        self._judge = judge
+        self._facts = judge.facts
+        self._graph = graph
+        self._members = lru_cache(256)(self._find_members)
+
+    def answer(self, question: Question, k: int, offset: int) -> Answer:
+        pool = self._pool(question)
+        items = tuple(islice(self._ranked(pool), offset, offset + k))
+        total, phrase = len(pool.keys), group(self._judge.phrases, question.conditions)
+        if not total:
+            headline = self._nobody(pool, phrase)
+        elif not items:
+            headline = f"That was all of them: {total:,}."
+        elif pool.lacked and not any(item.verdict == "no" for item in items):
+            headline = (
+                f"I can't confirm any{' more' * bool(offset)} {phrase}. "
+                f"For these it isn't recorded, which doesn't make it false ({total:,} in all):"
+            )
+        else:
+            headline = sentence(f"{phrase} ({total:,} in the data)")[:-1] + ":"
+        return self._answer(question, pool, headline, items=items, total=total, offset=offset)
+
+    def count(self, question: Question) -> Answer:
+        pool = self._pool(question)
+        total, phrase = len(pool.keys), group(self._judge.phrases, question.conditions)
+        if not total:
+            headline = self._nobody(pool, phrase)
+        elif pool.lacked:
+            denied = self._count_denied(pool)
+            headline = (
+                f"Of {phrase}, I count {denied:,} where that is certain or very likely, "
+                f"and {total - denied:,} more where it is unknown."
+            )
+        else:
+            headline = f"The data records {total:,} of {phrase}. There may be more."
+        return self._answer(
+            question, pool, headline.replace(" of those that", " that"), total=total
+        )
+
+    def _answer(self, question: Question, pool: Pool, headline: str, **fields: object) -> Answer:
+        notice = None
+        if pool.is_cut_short:
+            notice = f"Only the {self._graph.limit} most prominent matches were examined."
+        answer = Answer("entities", headline, reading(self._judge.phrases, question, pool.query))
+        return replace(answer, notice=notice, **fields)  # type: ignore[arg-type]
+
+    def _nobody(self, pool: Pool, phrase: str) -> str:
+        return f"I found no {phrase.replace('those that', 'matches that', 1)}. {NOT_RECORDED}"
+
+    def _pool(self, question: Question) -> Pool:
+        conditions = [
+            replace(each, any_of=tuple(map(_for_lists, each.any_of)))
+            for each in question.conditions
+        ]
+        held = tuple(each for each in conditions if not each.negated)
+        lacked = tuple(pattern for each in conditions if each.negated for pattern in each.any_of)
+        keys, query, is_cut_short = self._members(held)
+        if question.excluded:
+            keys = keys[~np.isin(keys, to_keys(question.excluded))]
+        for pattern in lacked:
+            keys = keys[~self._holders(keys, pattern)]
+        confidence = np.ones(len(keys), dtype=np.float32)
+        decidable = np.zeros(len(keys), dtype=bool)
+        for pattern in lacked:
+            confidence *= self._confidences(keys, pattern)
+            decidable |= self._decidable(keys, pattern)
+        return Pool(keys, held, lacked, confidence, decidable, query, is_cut_short)
+
+    def _find_members(self, held: tuple[Condition, ...]) -> tuple[Keys, str, bool]:
+        query = members_query(self._judge.hierarchy, held, self._graph.limit)
+        keys = np.sort(self._graph.select(query))
+        is_cut_short = len(keys) == self._graph.limit
+        patterns = [pattern for each in held for pattern in each.any_of]
+        corrected = self._corrected(patterns)
+        keys = np.union1d(keys, corrected) if len(corrected) else keys
+        for condition in held:
+            # The graph has no qualifiers, and takes every chain of places for a sure one.
+            unsure = np.isin(keys, corrected) | any(map(_needs_a_close_look, condition.any_of))
+            keys = keys[~self._where(keys, unsure, lambda id, c=condition: not self._meets(id, c))]  # type: ignore[misc]
+        return keys, query, is_cut_short
+
+    def _meets(self, id: str, condition: Condition) -> bool:
+        return self._held(id, condition) is not None
+
+    def _held(self, id: str, condition: Condition) -> tuple[Pattern, Judgement] | None:
+        for pattern in condition.any_of:
+            judgement = self._judge.judge(id, pattern)
+            if judgement.verdict == "no" and judgement.suspected and pattern.tense == "usual":
+                # Only death ended it, and "members of the Royal Society" include Newton.
+                judgement = self._judge.judge(id, pattern.ever())
+            if judgement.verdict == "yes":
+                return pattern, judgement
+        return None
+
+    def _holders(self, keys: Keys, pattern: Pattern) -> Mask:
+        """Who has the thing, or may have it by a doubtful chain."""
+        suspects = self._judge.evidence.suspects(keys, pattern, Strength.DOUBTFUL)
+        unsure = np.isin(keys, self._corrected([pattern]))
+        if _needs_a_close_look(pattern) or pattern.is_bounded():
+            unsure |= suspects
+        elif count := traits(pattern.property).count:
+            unsure |= suspects & self._facts.denying(keys, count)
+        held = self._where(keys, unsure, lambda id: self._judge.judge(id, pattern).suspected)
+        return suspects & ~unsure | held
+
+    def _where(self, keys: Keys, among: Mask, test: Callable[[str], bool]) -> Mask:
+        passed = np.zeros(len(keys), dtype=bool)
+        if ids := to_ids(keys[among]):
+            self._facts.prefetch(ids)
+            passed[among] = [test(id) for id in ids]
+        return passed
+
+    def _corrected(self, patterns: Sequence[Pattern]) -> Keys:
+        properties = {pattern.property for pattern in patterns}
+        return to_keys(id for id, property in self._judge.corrections if property in properties)
+
+    def _confidences(self, keys: Keys, pattern: Pattern) -> Scores:
+        if not len(keys) or not self._judge.is_inferable(pattern):
+            return np.full(len(keys), _NO_ESTIMATE, dtype=np.float32)
+        found = self._judge.inference.confidences(keys, pattern.property, pattern.object)
+        return np.where(np.isnan(found), np.float32(_NO_ESTIMATE), found)
+
+    def _decidable(self, keys: Keys, pattern: Pattern) -> Mask:
+        """Those with any statement that could state or entail a no, or leave it open."""
+        facts, property, known = self._facts, pattern.property, traits(pattern.property)
+        if pattern.inverse:
+            return np.ones(len(keys), dtype=bool)
+        found = np.isin(keys, self._corrected([pattern])) | facts.denying(keys, property)
+        found |= facts.having(keys, COMPLETE_FOR, (property,)) | facts.having(keys, DENIES, None)
+        if known.count:
+            found |= facts.denying(keys, known.count)
+        if known.negative:
+            found |= facts.having(keys, known.negative, None)
+        if self._judge.denials.is_single(property) or pattern.is_bounded() or known.present:
+            found |= facts.having(keys, property, None)
+        return found
+
+    def _count_denied(self, pool: Pool) -> int:
+        likely = pool.decidable | (pool.confidence >= LEAST_CONFIDENCE)
+        denied = self._where(
+            pool.keys, likely, lambda id: self._judge.judge_any(id, pool.lacked).verdict == "no"
+        )
+        return int(denied.sum())
+
+    def _ranked(self, pool: Pool) -> Iterator[Item]:
+        """Best first. Scores from arrays are upper bounds, and only those shown get a verdict."""
+        if not len(pool.keys):
+            return
+        held = [
+            _pair(pattern) for each in pool.held for pattern in each.any_of if not pattern.inverse
+        ]
+        lacked = [_pair(pattern) for pattern in pool.lacked if self._judge.is_inferable(pattern)]
+        interest = self._judge.inference.expectedness(pool.keys, held, lacked)
+        bounds = interest * np.where(pool.decidable, 1, pool.confidence) ** CONFIDENCE_POWER
+        order = np.argsort(-bounds, kind="stable")
+        self._facts.prefetch(to_ids(pool.keys[order[:50]]))
+        judged: list[tuple[float, int, Item]] = []
+        for position in order:
+            while judged and -judged[0][0] >= bounds[position] * 0.999:
+                yield heapq.heappop(judged)[2]
+            if item := self._item(pool, to_id(int(pool.keys[position]))):
+                confidence = _NO_ESTIMATE if item.confidence is None else item.confidence
+                weight = confidence**CONFIDENCE_POWER if pool.lacked else 1
+                score = interest[position] * weight * (_NAMELESS if item.label == item.id else 1)
+                heapq.heappush(judged, (-score, position, item))
+        while judged:
+            yield heapq.heappop(judged)[2]
+
+    def _item(self, pool: Pool, id: str) -> Item | None:
+        if pool.lacked:
+            judgement = self._judge.judge_any(id, pool.lacked)
+            if judgement.verdict == "yes":
+                return None
+            return value_item(self._judge, id, judgement, id, pool.lacked[0])
+        unverified = Judgement("yes", "stated", 0.0, "The endpoint lists it.")
+        pattern, judgement = self._held(id, pool.held[-1]) or (pool.held[-1].any_of[0], unverified)
+        return value_item(self._judge, id, judgement, id, pattern)
+
+
+def _for_lists(pattern: Pattern) -> Pattern:
+    is_career = pattern.tense == "usual" and not traits(pattern.property).membership
+    return pattern.ever() if is_career else pattern
+
+
+def _needs_a_close_look(pattern: Pattern) -> bool:
+    known = traits(pattern.property)
+    is_place = known.nesting == "place" and pattern.object is not None
+    return is_place or known.object_sex is not None or (known.present and pattern.tense != "ever")
+
+
+def _pair(pattern: Pattern) -> tuple[str, str | None]:
+    return pattern.property, pattern.object

@@ -1,0 +1,106 @@
+"""What is notably not true of a subject, by itself or beside another."""
+
+from collections.abc import Iterator
+
+from negkb.answer import Answer, Item
+from negkb.answering.items import statement_item
+from negkb.answering.reading import reading
+from negkb.answering.verdicts import Judge, Judgement
+from negkb.entities import DENIES, Quantity, Unspecified
+from negkb.knowledge.properties import COUNTED_BY, traits
+from negkb.question import Pattern, Question
+
+
+def answer_negatives(judge: Judge, question: Question, subject: str, k: int, offset: int) -> Answer:
+    negatives = list(ranked_negatives(judge, subject))
+    if question.conditions:
+        negatives = [each for each in negatives if _is_asked(judge, question, each[0])]
+    name = judge.phrases.the(subject)
+    headline = f"Notably not true of {name}:"
+    if not negatives:
+        headline = f"I know too little about {name}, or about its peers, to say what is missing."
+    elif not any(judgement.verdict == "no" for _, judgement in negatives):
+        headline = f"I can't confirm anything, but unlike for peers, this isn't recorded of {name}:"
+    return _answer(judge, question, subject, headline, negatives, k, offset)
+
+
+def answer_difference(
+    judge: Judge, question: Question, subject: str, other: str, k: int, offset: int
+) -> Answer:
+    entity, name = judge.facts.entity(subject), judge.phrases.the
+    patterns = {
+        Pattern(property, statement.value, tense="ever"): None
+        for property, statements in (entity.claims if entity else {}).items()
+        if not traits(property).housekeeping and not traits(property).single
+        for statement in statements
+        if isinstance(statement.value, str) and statement.value != other
+    }
+    asked = [
+        each for each in patterns if not question.conditions or _is_asked(judge, question, each)
+    ]
+    judge.facts.prefetch(each.object for each in asked if each.object)
+    named = [each for each in asked if each.object and judge.facts.label(each.object)]
+    judged = [(pattern, judge.judge(other, pattern)) for pattern in named]
+    lacked = [pair for pair in judged if not pair[1].suspected]
+    lacked.sort(key=lambda pair: (pair[1].verdict != "no", -(pair[1].peer_share or 0)))
+    headline = f"True of {name(subject)}, and not recorded of {name(other)}:"
+    if not lacked:
+        headline = f"I found nothing recorded of {name(subject)} that {name(other)} lacks."
+    return _answer(judge, question, other, headline, lacked, k, offset)
+
+
+def ranked_negatives(judge: Judge, subject: str) -> Iterator[tuple[Pattern, Judgement]]:
+    """What the data denies, then what peers suggest, less whatever the verdict rules contradict."""
+    candidates = dict.fromkeys(_stated(judge, subject))
+    estimates = judge.inference.negatives(subject)
+    judge.facts.prefetch(each.object for each in estimates if each.object)
+    for estimate in estimates:
+        candidates.setdefault(Pattern(estimate.property, estimate.object, tense="ever"), estimate)
+    for pattern, known in candidates.items():
+        judgement = judge.judge(subject, pattern, known)
+        if not judgement.suspected and (judgement.verdict == "no" or judgement.from_peers):
+            yield pattern, judgement
+
+
+def _stated(judge: Judge, subject: str) -> Iterator[Pattern]:
+    entity = judge.facts.entity(subject)
+    for property, statements in (entity.claims if entity else {}).items():
+        known = traits(property)
+        for value, _, qualifiers in statements:
+            if property == DENIES and isinstance(value, str):
+                yield from (Pattern(str(each), value, tense="ever") for each in qualifiers[DENIES])
+            elif property in COUNTED_BY and isinstance(value, Quantity) and value.amount == 0:
+                yield Pattern(COUNTED_BY[property], tense="ever")
+            elif value is Unspecified.NO_VALUE and not (known.everyone or known.housekeeping):
+                definition = judge.facts.entity(property)
+                if definition and definition.datatype == "wikibase-item":
+                    yield Pattern(property, tense="ever")
+
+
+def _is_asked(judge: Judge, question: Question, pattern: Pattern) -> bool:
+    return any(
+        asked.property == pattern.property
+        and (
+            asked.object is None
+            or judge.denials.covers(asked.property, asked.object, pattern.object)
+        )
+        for asked in question.conditions[0].any_of
+    )
+
+
+def _answer(
+    judge: Judge,
+    question: Question,
+    lacking: str,
+    headline: str,
+    negatives: list[tuple[Pattern, Judgement]],
+    k: int,
+    offset: int,
+) -> Answer:
+    items: tuple[Item, ...] = tuple(
+        statement_item(judge, lacking, *each) for each in negatives[offset : offset + k]
+    )
+    understood = reading(judge.phrases, question)
+    return Answer(
+        "negatives", headline, understood, items=items, total=len(negatives), offset=offset
+    )

@@ -1,0 +1,98 @@
+"""Says back how a question was understood."""
+
+import re
+from collections.abc import Sequence
+
+from negkb.answer import Reading
+from negkb.knowledge.phrases import Phrases, listing, plural
+from negkb.question import Condition, Pattern, Question
+
+_KINDS = ("P31", "P106")
+_PLURAL_VERBS = {"is": "are", "was": "were", "has": "have", "does": "do"}
+_VERB = re.compile(r"^(is|was|has|does|[a-z]+(?=s\b))s?\b")
+
+
+def reading(phrases: Phrases, question: Question, sparql: str | None = None) -> Reading:
+    subject = question.subject
+    pattern = _main_pattern(question)
+    object = pattern and pattern.object
+    if question.kind in ("list", "count") and subject is None and pattern:
+        # "Who was born in Ulm?" asks about Ulm as much as "Where was Einstein born?" does.
+        subject = object if not question.negated else None
+    property = pattern and pattern.property
+    return Reading(question.negated, subject, property, object, sparql, _phrase(phrases, question))
+
+
+def clause(phrases: Phrases, subject: str, conditions: Sequence[Condition]) -> str:
+    """ "Brad Pitt is an actor and has not received a Nobel Prize"."""
+    return f"{phrases.the(subject)} {listing([_predicate(phrases, each) for each in conditions])}"
+
+
+def group(phrases: Phrases, conditions: Sequence[Condition], noun: str = "those") -> str:
+    """ "actors that have not received an Academy Award"."""
+    kind = next((each for each in conditions if _is_kind(each)), None) if noun == "those" else None
+    if kind:
+        noun = listing([plural(phrases.name(each.object or "")) for each in kind.any_of], "or")
+    rest = [_predicate(phrases, each, many=True) for each in conditions if each is not kind]
+    return f"{noun} that {listing(rest)}" if rest else noun
+
+
+def values_phrase(phrases: Phrases, subject: str, conditions: Sequence[Condition]) -> str:
+    pattern = conditions[0].any_of[0]
+    if pattern.inverse:
+        return group(phrases, (Condition((Pattern(pattern.property, subject),)), *conditions[1:]))
+    noun = f"{phrases.values_name(pattern.property)} of {phrases.the(subject)}"
+    if pattern.object:
+        noun += f", under {phrases.name(pattern.object)}"
+    return group(phrases, conditions[1:], noun)
+
+
+def _phrase(phrases: Phrases, question: Question) -> str | None:
+    subject, conditions, kind = question.subject, question.conditions, question.kind
+    if kind in ("declined", "clarify", "fragment"):
+        return None
+    if kind in ("list", "count", "values"):
+        phrase = (
+            values_phrase(phrases, subject, conditions) if subject else group(phrases, conditions)
+        )
+        if question.excluded:
+            phrase += f", other than {listing([phrases.the(id) for id in question.excluded])}"
+        return f"the number of {phrase}" if kind == "count" else phrase
+    if subject is None:
+        return None
+    if kind in ("yes_no", "why_not"):
+        return f"whether {clause(phrases, subject, conditions)}"
+    if kind == "difference" and question.other:
+        return f"what {phrases.the(subject)} has that {phrases.the(question.other)} lacks"
+    if kind == "summary":
+        return f"a summary of {phrases.the(subject)}"
+    scope = f", among {phrases.values_name(conditions[0].any_of[0].property)}" if conditions else ""
+    return f"what is notably not true of {phrases.the(subject)}{scope}"
+
+
+def _main_pattern(question: Question) -> Pattern | None:
+    """What the question turns on: in a list, what is lacked, else what is more than a kind."""
+    conditions = list(question.conditions)
+    if question.subject is None:
+        conditions.sort(key=lambda each: (not each.negated, _is_kind(each)))
+    return conditions[0].any_of[0] if conditions else None
+
+
+def _is_kind(condition: Condition) -> bool:
+    return not condition.negated and all(
+        each.property in _KINDS and each.object and not each.inverse for each in condition.any_of
+    )
+
+
+def _predicate(phrases: Phrases, condition: Condition, *, many: bool = False) -> str:
+    predicates = [phrases.predicate(each, condition.negated) for each in condition.any_of]
+    if many:
+        predicates = [_for_many(each) for each in predicates]
+    return listing(predicates, "and" if condition.negated else "or")
+
+
+def _for_many(predicate: str) -> str:
+    predicate = _VERB.sub(lambda verb: _PLURAL_VERBS.get(verb[1], verb[1]), predicate)
+    if kind := re.fullmatch(r"(are (?:not )?)an? (.*)", predicate):
+        return kind[1] + plural(kind[2])
+    return predicate.replace(" among its ", " among their ")

@@ -1,0 +1,87 @@
+"""The sentences of evidence that go with a verdict."""
+
+from collections.abc import Sequence
+
+from negkb.answering.evidence import Finding
+from negkb.knowledge.links import Strength
+from negkb.knowledge.phrases import Phrases, listing, number, sentence, with_article
+from negkb.knowledge.time import END, POINT_IN_TIME, START, Ending, qualifier_date, stated_ending
+from negkb.question import Pattern
+
+NOT_RECORDED = "None is recorded, but that doesn't mean there is none."
+_FOR_WORK = "P1686"
+
+
+class Reasons:
+    def __init__(self, phrases: Phrases) -> None:
+        self._phrases = phrases
+
+    def found(self, subject: str, pattern: Pattern, finding: Finding) -> str:
+        name, value = self._phrases.name, self._value(pattern, finding)
+        if details := self.details(finding):
+            value += f" ({details})"
+        property = name(finding.route.property)
+        if finding.route.backwards:
+            return f"Recorded from the other side, as {property} of {value}."
+        return f"Recorded as {property}: {value}."
+
+    def details(self, finding: Finding) -> str:
+        """What the qualifiers add: "1994, for Philadelphia"."""
+        statement = finding.statement
+        if not statement.qualifiers:
+            return ""
+        start, end, when = (qualifier_date(statement, each) for each in (START, END, POINT_IN_TIME))
+        if start and end:
+            parts = [f"{start.year} to {end.year}"]
+        elif stated_ending(statement):
+            parts = [f"until {end.year}" if end else "ended"]
+        else:
+            parts = [f"since {start.year}"] if start else [str(when.year)] if when else []
+        parts += (
+            f"for {self._phrases.value(w)}" for w in statement.qualifiers.get(_FOR_WORK, ())[:1]
+        )
+        return ", ".join(parts)
+
+    def counted(self, property: str, count: float) -> str:
+        return (
+            f"The number of {self._phrases.values_name(property)} is recorded as {number(count)}."
+        )
+
+    def witnessed(self, witness: str) -> str:
+        return sentence(f"{with_article(self._phrases.name(witness))} is recorded")
+
+    def ended(self, finding: Finding, ending: Ending) -> str:
+        when = f" in {ending.year}" if ending.year else ""
+        cause = f"{self._phrases.the(ending.deceased)} died" if ending.deceased else "that ended"
+        return f"It was true of {self._phrases.value(finding.value)}, but {cause}{when}."
+
+    def doubtful(self, pattern: Pattern, finding: Finding) -> str:
+        value, object = self._phrases.value(finding.value), self._phrases.name(pattern.object or "")
+        between = finding.link.path[1:-1] if finding.link else ()
+        way = (
+            f", by way of {listing([self._phrases.name(id) for id in between])}" if between else ""
+        )
+        return f"The data has {value}, which may or may not count as {object}{way}."
+
+    def vague(self, pattern: Pattern, finding: Finding) -> str:
+        property, value = self._phrases.name(pattern.property), self._phrases.value(finding.value)
+        return f"The data gives {value} as {property}, which doesn't settle it."
+
+    def not_apart(self, pattern: Pattern, finding: Finding) -> str:
+        value, object = self._phrases.value(finding.value), self._phrases.the(pattern.object or "")
+        return f"The data gives {value}, and doesn't show whether that lies in {object}."
+
+    def asides(self, findings: Sequence[Finding]) -> str:
+        """What is recorded and doesn't count: an honorary award, a stepchild."""
+        named = {
+            self._phrases.value(each.value): each.distant_kin or "honorary"
+            for each in findings
+            if each.distant_kin or each.strength == Strength.HONORARY
+        }
+        described = [f"{name} ({kind})" for name, kind in named.items()]
+        return f"Recorded, but not counted: {listing(described)}." if named else ""
+
+    def _value(self, pattern: Pattern, finding: Finding) -> str:
+        if finding.link:
+            return self._phrases.path(pattern.property, finding.link.path)
+        return self._phrases.value(finding.value)

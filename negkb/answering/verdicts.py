@@ -1,0 +1,254 @@
+"""The verdict rules. Every command, the bot and every list go through `Judge.judge`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from math import prod
+from typing import NamedTuple
+
+from negkb.answer import Basis, Verdict
+from negkb.answering.corrections import Corrections
+from negkb.answering.denials import Denials
+from negkb.answering.evidence import Evidence, Finding
+from negkb.answering.reasons import NOT_RECORDED, Reasons
+from negkb.entities import Unspecified
+from negkb.facts import Estimate, Facts, Inference
+from negkb.knowledge.hierarchy import Hierarchy
+from negkb.knowledge.links import Strength
+from negkb.knowledge.phrases import Phrases
+from negkb.knowledge.properties import traits
+from negkb.knowledge.time import END, START, Ending, death, qualifier_date, stated_ending
+from negkb.question import Pattern
+
+LEAST_CONFIDENCE = 0.9
+# Where the data hints at a yes, peers who know nothing of that hint can't raise it above this.
+_EVEN_ODDS = 0.5
+_CORRECTED = "The operator's corrections say so."
+
+
+class Judgement(NamedTuple):
+    verdict: Verdict
+    basis: Basis | None
+    # The probability that the fact does not hold.
+    confidence: float | None
+    why: str
+    peer_share: float | None = None
+    # The data points towards a yes, so a list of those who lack the thing leaves the subject out.
+    suspected: bool = False
+    from_peers: bool = False
+
+
+def _yes(basis: Basis, why: str) -> Judgement:
+    return Judgement("yes", basis, 0.0, why, suspected=True)
+
+
+def _no(basis: Basis, why: str) -> Judgement:
+    return Judgement("no", basis, 1.0, why)
+
+
+class Judge:
+    def __init__(self, facts: Facts, inference: Inference, corrections: Corrections) -> None:
+        self.facts = facts
+        self.inference = inference
+        self.corrections = corrections
+        self.hierarchy = Hierarchy(facts)
+        self.phrases = Phrases(facts)
+        self.evidence = Evidence(facts, self.hierarchy)
+        self.denials = Denials(facts, self.hierarchy, self.evidence, self.phrases)
+        self.reasons = Reasons(self.phrases)
+
+    def judge(self, subject: str, pattern: Pattern, estimate: Estimate | None = None) -> Judgement:
+        """Pass the estimate where it is at hand already."""
+        if pattern.inverse and pattern.object:
+            return self.judge(pattern.object, replace(pattern, object=subject, inverse=False))
+        if self.corrections and (corrected := self._corrected(subject, pattern)):
+            return corrected
+        findings = self.findings(subject, pattern)
+        denial = self.denials.stated(subject, pattern)
+        if affirmed := self._affirm(subject, pattern, findings):
+            if denial and affirmed.verdict == "yes":
+                return affirmed._replace(
+                    why=f"{affirmed.why} The data contradicts itself. {denial}"
+                )
+            return affirmed
+        judgement = (
+            _no("stated", denial) if denial else self._deny(subject, pattern, findings, estimate)
+        )
+        if findings and (asides := self.reasons.asides(findings)):
+            return judgement._replace(why=f"{judgement.why} {asides}")
+        return judgement
+
+    def judge_any(self, subject: str, patterns: Sequence[Pattern]) -> Judgement:
+        """Does any of the patterns hold?"""
+        judgements = [self.judge(subject, pattern) for pattern in patterns]
+        held = next((each for each in judgements if each.verdict == "yes"), None)
+        return held or all_denied(judgements)
+
+    def findings(self, subject: str, pattern: Pattern) -> list[Finding]:
+        """The evidence, less what the operator has struck out."""
+        findings = self.evidence.findings(subject, pattern)
+        for object, verdict in self.corrections.get((subject, pattern.property), ()):
+            if verdict != "yes" and not pattern.inverse:
+                struck = {
+                    f.value
+                    for f in self.evidence.findings(subject, Pattern(pattern.property, object))
+                }
+                findings = [each for each in findings if each.value not in struck]
+        return findings
+
+    def current(self, subject: str, findings: list[Finding]) -> list[Finding]:
+        """Those that nothing has ended."""
+        ended = {each.value for each in findings if stated_ending(each.statement)}
+        return [
+            each
+            for each in findings
+            if not self._ending(subject, each)
+            # An undated copy, as on the other side of a marriage, ends with the dated statement.
+            and (each.value not in ended or self._began_after_ends(each, findings))
+        ]
+
+    def is_inferable(self, pattern: Pattern) -> bool:
+        if pattern.inverse or pattern.is_bounded():
+            return False
+        return pattern.object is not None or not traits(pattern.property).everyone
+
+    def _ending(self, subject: str, finding: Finding) -> Ending | None:
+        ending = stated_ending(finding.statement) or death(self.facts, subject)
+        if ending is None and isinstance(finding.value, str):
+            return death(self.facts, finding.value)
+        return ending
+
+    def _corrected(self, subject: str, pattern: Pattern) -> Judgement | None:
+        if pattern.inverse or pattern.is_bounded():
+            return None
+        property, asked = pattern.property, pattern.object
+        # A yes first, since a false no is the worse mistake.
+        corrections = self.corrections.get((subject, property), ())
+        for object, verdict in sorted(corrections, key=lambda each: each.verdict, reverse=True):
+            if verdict == "yes" and (asked is None or self.denials.covers(property, asked, object)):
+                return _yes("stated", _CORRECTED)
+            if verdict == "unknown" and object == asked:
+                return Judgement("unknown", None, None, _CORRECTED, suspected=True)
+            if verdict == "no" and (object is None or self.denials.covers(property, object, asked)):
+                return _no("stated", _CORRECTED)
+        return None
+
+    def _affirm(self, subject: str, pattern: Pattern, findings: list[Finding]) -> Judgement | None:
+        """The verdict where the data shows that the pattern holds, or once held."""
+        sure = [each for each in findings if each.counts]
+        if sure and traits(pattern.property).present and pattern.tense != "ever":
+            return self._affirm_now(subject, pattern, sure)
+        if sure:
+            return self.shown(subject, pattern, sure)
+        if pattern.object is not None or pattern.is_bounded():
+            return None
+        if count := self.evidence.counted(subject, pattern):
+            return _yes("entailed", self.reasons.counted(pattern.property, count))
+        if witness := self.evidence.witness(subject, pattern):
+            return _yes("entailed", self.reasons.witnessed(witness))
+        return None
+
+    def shown(self, subject: str, pattern: Pattern, sure: list[Finding]) -> Judgement:
+        direct = (pattern.property, pattern.inverse)
+        best = min(
+            sure, key=lambda each: (each.route != direct, len(each.link.path) if each.link else 0)
+        )
+        is_stated = best.route == direct and best.link is None
+        return _yes(
+            "stated" if is_stated else "entailed", self.reasons.found(subject, pattern, best)
+        )
+
+    def _affirm_now(self, subject: str, pattern: Pattern, sure: list[Finding]) -> Judgement:
+        if current := self.current(subject, sure):
+            shown = self.shown(subject, pattern, current)
+            why = f"{shown.why} No end is recorded."
+            if pattern.tense == "no_longer":
+                return Judgement("unknown", None, None, why)
+            return shown._replace(why=why)
+        last, ending = max(
+            ((each, ending) for each in sure if (ending := self._ending(subject, each))),
+            key=lambda pair: pair[1].year or 0,
+        )
+        why = self.reasons.ended(last, ending)
+        if pattern.tense == "no_longer":
+            return _yes("entailed", why)
+        if last.value == pattern.object or death(self.facts, subject):
+            # Nobody means the dead when they ask who is not a member.
+            return _no("entailed", why)._replace(suspected=ending.deceased is not None)
+        # Another may have begun since.
+        return Judgement("unknown", None, None, why, suspected=True)
+
+    @staticmethod
+    def _began_after_ends(finding: Finding, findings: list[Finding]) -> bool:
+        start = qualifier_date(finding.statement, START)
+        ends = (qualifier_date(f.statement, END) for f in findings if f.value == finding.value)
+        return start is not None and all(end <= start for end in ends if end)
+
+    def _deny(
+        self, subject: str, pattern: Pattern, findings: list[Finding], estimate: Estimate | None
+    ) -> Judgement:
+        """The verdict where nothing states the pattern or its opposite."""
+        doubtful = next((each for each in findings if each.strength == Strength.DOUBTFUL), None)
+        if doubtful:
+            why = self.reasons.doubtful(pattern, doubtful)
+            return self._unknown(subject, pattern, estimate, why)._replace(suspected=True)
+        if pattern.object is not None or pattern.is_bounded():
+            if why := self.denials.excluded(subject, pattern):
+                return _no("entailed", why)
+            if why := self._left_open(subject, pattern):
+                return self._unknown(subject, pattern, estimate, why)
+        if why := self.denials.complete(subject, pattern):
+            return _no("entailed", why)
+        return self._infer(subject, pattern, estimate)
+
+    def _left_open(self, subject: str, pattern: Pattern) -> str | None:
+        """A value that may be the object after all: an unknown one, a broader one, a place."""
+        is_place = traits(pattern.property).nesting == "place"
+        for each in self.evidence.values(subject, pattern.property, False):
+            value = each.value
+            if value is Unspecified.SOME_VALUE or pattern.is_bounded():
+                return self.reasons.vague(pattern, each)
+            if is_place and not self.denials.apart(value, pattern):
+                return self.reasons.not_apart(pattern, each)
+            if isinstance(value, str) and self.denials.covers(
+                pattern.property, value, pattern.object
+            ):
+                return self.reasons.vague(pattern, each)
+        return None
+
+    def _infer(self, subject: str, pattern: Pattern, estimate: Estimate | None) -> Judgement:
+        estimate = self._estimate(subject, pattern, estimate)
+        if estimate is None:
+            return Judgement("unknown", None, None, NOT_RECORDED)
+        confidence = round(estimate.confidence, 4)
+        evidence = confidence, estimate.why, estimate.peer_share
+        if confidence >= LEAST_CONFIDENCE:
+            return Judgement("no", "inferred", *evidence, from_peers=True)
+        return Judgement("unknown", None, *evidence, from_peers=True)
+
+    def _unknown(
+        self, subject: str, pattern: Pattern, estimate: Estimate | None, why: str
+    ) -> Judgement:
+        estimate = self._estimate(subject, pattern, estimate)
+        if estimate is None:
+            return Judgement("unknown", None, None, why)
+        # Scaled rather than capped, so that such statements keep their order.
+        return Judgement("unknown", None, round(estimate.confidence * _EVEN_ODDS, 4), why)
+
+    def _estimate(self, subject: str, pattern: Pattern, known: Estimate | None) -> Estimate | None:
+        if not self.is_inferable(pattern):
+            return None
+        return known or self.inference.estimate(subject, pattern.property, pattern.object)
+
+
+def all_denied(judgements: Sequence[Judgement]) -> Judgement:
+    """The verdict that any of these holds, given that none of them is a yes."""
+    if len(judgements) == 1:
+        return judgements[0]
+    weakest = min(judgements, key=lambda each: (each.verdict == "no", each.confidence or 0))
+    confidences = [each.confidence for each in judgements if each.confidence is not None]
+    confidence = round(prod(confidences), 4) if len(confidences) == len(judgements) else None
+    suspected = any(each.suspected for each in judgements)
+    joint = weakest._replace(confidence=confidence, suspected=suspected)
+    if weakest.verdict == "no" and (confidence or 0) < LEAST_CONFIDENCE:
+        return joint._replace(verdict="unknown", basis=None)
+    return joint

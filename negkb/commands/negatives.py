@@ -1,0 +1,20 @@
+import argparse
+
+from negkb.commands.lines import add_answer_options, print_answers
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "entity",
+        nargs="*",
+        metavar="ENTITY",
+        help="An id or a name. Without it, one a line is read.",
+    )
+    add_answer_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    given = " ".join(arguments.entity) if arguments.entity else None
+    return print_answers(
+        arguments, given, lambda knowledge, line: knowledge.negatives(line, k=arguments.k)
+    )
