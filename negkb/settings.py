@@ -6,6 +6,11 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
+from negkb.errors import UsageError
+
+WIKIDATA_API = "https://www.wikidata.org/w/api.php"
+WIKIDATA_ENDPOINT = "https://query.wikidata.org/sparql"
+
 
 def _setting(default: Any, metavar: str | None, help: str, kind: Any = str) -> Any:
     return field(default=default, metadata={"metavar": metavar, "help": help, "type": kind})
@@ -15,6 +20,18 @@ def _flag(text: str) -> bool:
     return text.lower() not in ("0", "false", "no", "off")
 
 
+def count(text: str) -> int:
+    if (number := int(text)) < 1:
+        raise ValueError(text)
+    return number
+
+
+def amount(text: str) -> float:
+    if not 0 < (number := float(text)) < float("inf"):
+        raise ValueError(text)
+    return number
+
+
 @dataclass(frozen=True)
 class Settings:
     store: Path | None = _setting(None, "DIR", "The store to use, else the built-in sample.", Path)
@@ -22,6 +39,12 @@ class Settings:
     corrections: Path | None = _setting(None, "FILE", "Verdicts that override the data.", Path)
     wikidata: bool = _setting(False, None, "Answer from live Wikidata.", _flag)
     contact: str | None = _setting(None, "EMAIL", "Your address, which Wikimedia requires.")
+    api: str = _setting(WIKIDATA_API, "URL", "Wikidata's Action API.")
+    max_matches: int | None = _setting(
+        None, "N", "Examine only the N most prominent matches on an endpoint.", count
+    )
+    deadline: float = _setting(50, "SECONDS", "The time for one message's look-ups.", amount)
+    cache_hours: float = _setting(24, "HOURS", "How long Wikidata's replies are kept.", amount)
 
     @classmethod
     def from_environment(cls, arguments: argparse.Namespace | None = None) -> "Settings":
@@ -31,7 +54,11 @@ class Settings:
             if (given := getattr(arguments, setting.name, None)) is not None:
                 values[setting.name] = given
             elif text := os.environ.get(variable_name(setting.name)):
-                values[setting.name] = setting.metadata["type"](text)
+                try:
+                    values[setting.name] = setting.metadata["type"](text)
+                except ValueError:
+                    name = variable_name(setting.name)
+                    raise UsageError(f"{name} must be a number above 0, not {text!r}.") from None
         return cls(**values)
 
 
