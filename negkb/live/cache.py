@@ -1,7 +1,7 @@
 """Replies kept on disk until they expire. Threads and processes can share one file."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from hashlib import blake2b
 from pathlib import Path
@@ -39,11 +39,18 @@ class Cache:
 
     def get(self, topic: str, keys: Iterable[str]) -> dict[str, Any]:
         """Those that are there and have not expired."""
-        query = "SELECT value FROM replies WHERE key = ? AND fetched > ?"
+        return {key: orjson.loads(blob) for key, blob in self._read("value", topic, keys).items()}
+
+    def lacking(self, topic: str, keys: Sequence[str]) -> list[str]:
+        found = self._read("fetched", topic, keys)
+        return [key for key in keys if key not in found]
+
+    def _read(self, column: str, topic: str, keys: Iterable[str]) -> dict[str, Any]:
+        query = f"SELECT {column} FROM replies WHERE key = ? AND fetched > ?"
         oldest = time() - self.lifetime
         with self._guarded():
             return {
-                key: orjson.loads(value)
+                key: value
                 for key in keys
                 for (value,) in self._database.execute(query, (_digest(topic, key), oldest))
             }

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Sequence
-from email.message import Message
 from http.client import HTTPException, IncompleteRead
 from io import BufferedIOBase
 from math import ceil
@@ -14,12 +13,11 @@ from urllib.parse import parse_qsl, quote_plus, unquote, urlsplit
 from SPARQLWrapper import GET, JSON, POST, SPARQLWrapper
 from SPARQLWrapper.SPARQLExceptions import SPARQLWrapperException
 
-from negkb.errors import UsageError
 from negkb.ids import Keys, is_id, to_keys
 from negkb.live import loop
 from negkb.live.cache import Cache
 from negkb.live.pace import Limits
-from negkb.live.service import Fault, Reply, Service, check_size, host_of
+from negkb.live.service import Fault, Reply, Service, check_size, host_of, required_contact
 
 # Each bound variable's value. An entity is its id, and any other term is its text in quotes.
 Row: TypeAlias = dict[str, str]
@@ -43,38 +41,33 @@ class EndpointGraph:
         patient: bool = False,
     ) -> None:
         is_wikidata = f".{host_of(url)}".endswith(".wikidata.org")
-        if is_wikidata and not contact:
-            raise UsageError("Wikimedia requires your address: add --contact EMAIL.")
-        self.limit = limit
+        self.url, self.limit = url, limit
         self._service = Service(
             "SPARQL endpoint",
             url,
-            contact=contact,
+            contact=required_contact(contact) if is_wikidata else contact,
             limits=WIKIDATA_LIMITS if is_wikidata else Limits(),
             cache=cache,
             patient=patient,
         )
 
     def select(self, query: str) -> Keys:
-        values = (value for row in self.rows(query) for value in row.values())
+        values = (value for row in self.rows([query]) for value in row.values())
         return to_keys(filter(is_id, values))
 
-    def rows(self, query: str) -> list[Row]:
-        return self.rows_of_each([query])[0]
+    def rows(self, queries: Sequence[str], *, keep: bool = True) -> list[Row]:
+        """The rows of all the queries, which run side by side."""
+        cache = self._service.cache if keep else None
+        return [row for rows in loop.run_all(self._rows(q, cache) for q in queries) for row in rows]
 
-    def rows_of_each(self, queries: Sequence[str]) -> list[list[Row]]:
-        """Run the queries side by side."""
-        return loop.run_all(map(self._rows, queries))
-
-    async def _rows(self, query: str) -> list[Row]:
-        url, cache = self._service.url, self._service.cache
-        rows: list[Row] | None = cache.get(url, [query]).get(query) if cache else None
+    async def _rows(self, query: str, cache: Cache | None) -> list[Row]:
+        rows: list[Row] | None = cache.get(self.url, [query]).get(query) if cache else None
         if rows is None:
             rows = await self._service.request(
                 lambda seconds: asyncio.to_thread(self._send, query, seconds), _read_rows
             )
             if cache:
-                cache.put(url, {query: rows})
+                cache.put(self.url, {query: rows})
         return rows
 
     def _send(self, query: str, seconds: float) -> Reply:
@@ -82,15 +75,17 @@ class EndpointGraph:
         try:
             response = self._client(query, seconds).query().response
             with response:
-                return Reply(response.status, _lower(response.headers), _read_body(response, end))
+                return Reply.of(
+                    response.status, response.headers.items(), _read_body(response, end)
+                )
         except HTTPError as error:
             with error:
-                return Reply(error.code, _lower(error.headers), error.read(1 << 16))
+                return Reply.of(error.code, error.headers.items(), error.read(1 << 16))
         except SPARQLWrapperException as error:
             # SPARQLWrapper renames five statuses. The original has the headers.
             original = error.__context__
             assert isinstance(original, HTTPError)
-            return Reply(original.code, _lower(original.headers), str(error).encode())
+            return Reply.of(original.code, original.headers.items(), str(error).encode())
         except IncompleteRead as error:
             raise Fault("sent a reply that was cut short") from error
         except (OSError, HTTPException) as error:
@@ -100,7 +95,7 @@ class EndpointGraph:
             raise Fault(f"could not be reached ({reason})") from error
 
     def _client(self, query: str, seconds: float) -> SPARQLWrapper:
-        url = urlsplit(self._service.url)
+        url = urlsplit(self.url)
         # SPARQLWrapper would append a second "?" to a URL that has parameters.
         bare = url._replace(query="", fragment="", netloc=url.netloc.rpartition("@")[2])
         client = SPARQLWrapper(bare.geturl(), returnFormat=JSON, agent=self._service.agent)
@@ -115,11 +110,18 @@ class EndpointGraph:
         return client
 
 
-def _lower(headers: Message) -> dict[str, str]:
-    return {name.lower(): value for name, value in headers.items()}
+def text(term: str) -> str:
+    return term[1:-1]
 
 
-def _read_body(response: BufferedIOBase, end: float) -> bytes:
+def number(term: str) -> float | None:
+    try:
+        return float(text(term)) if term.startswith('"') else None
+    except ValueError:
+        return None
+
+
+def _read_body(response: BufferedIOBase, end: float) -> bytearray:
     """A socket's timeout starts anew with every byte, so a trickle needs this check."""
     body = bytearray()
     while chunk := response.read1(1 << 20):
@@ -127,7 +129,7 @@ def _read_body(response: BufferedIOBase, end: float) -> bytes:
         check_size(len(body))
         if monotonic() > end:
             raise TimeoutError
-    return bytes(body)
+    return body
 
 
 def _read_rows(data: Any, reply: Reply) -> list[Row]:

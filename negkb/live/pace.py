@@ -1,8 +1,10 @@
 """When the next request to a service may start."""
 
+import asyncio
 from collections import deque
 from collections.abc import Mapping
 from email.utils import parsedate_to_datetime
+from functools import lru_cache
 from math import inf
 from time import monotonic, time
 from typing import NamedTuple
@@ -48,22 +50,27 @@ class Allowance:
 class Pace:
     """A pause goes into the cache too, where the next command and other processes find it."""
 
-    def __init__(self, url: str, limits: Limits, cache: Cache | None) -> None:
+    def __init__(self, url: str, limits: Limits) -> None:
+        self.slots = asyncio.Semaphore(limits.parallel)
         self.requests = Allowance(limits.requests)
         self.busy_seconds = Allowance(limits.busy_seconds)
         self.errors = Allowance(limits.errors)
-        self._url, self._cache = url, cache
+        self._url = url
         self._resume = 0.0
 
-    def pause(self, seconds: float) -> None:
+    def pause(self, seconds: float, cache: Cache | None) -> None:
         self._resume = max(self._resume, time() + seconds)
-        if self._cache:
-            self._cache.put("pause", {self._url: self._resume})
+        if cache:
+            cache.put("pause", {self._url: self._resume})
 
-    def wait(self) -> float:
-        shared = self._cache.get("pause", [self._url]).values() if self._cache else ()
+    def wait(self, cache: Cache | None) -> float:
+        shared = cache.get("pause", [self._url]).values() if cache else ()
         pause = max([self._resume, *shared]) - time()
         return max(pause, self.requests.wait(), self.busy_seconds.wait(), self.errors.wait())
+
+
+# The limits hold for the process, however many clients it opens.
+pace_of = lru_cache(maxsize=None)(Pace)
 
 
 def retry_after(headers: Mapping[str, str]) -> float | None:

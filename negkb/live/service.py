@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import re
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from importlib.metadata import version
 from math import ceil
 from time import monotonic
@@ -15,7 +15,7 @@ import orjson
 from negkb.errors import LookupFailedError, UsageError
 from negkb.live.cache import Cache
 from negkb.live.deadline import end_within
-from negkb.live.pace import Limits, Pace, retry_after
+from negkb.live.pace import Limits, pace_of, retry_after
 
 T = TypeVar("T")
 logger = logging.getLogger(__name__)
@@ -38,6 +38,12 @@ class Reply(NamedTuple):
     # With lower-case names.
     headers: Mapping[str, str]
     body: bytes
+
+    @classmethod
+    def of(
+        cls, status: int, headers: Iterable[tuple[str, str]], body: bytes | bytearray
+    ) -> "Reply":
+        return cls(status, {name.lower(): value for name, value in headers}, bytes(body))
 
 
 class Fault(Exception):  # noqa: N818
@@ -67,8 +73,7 @@ class Service:
         self.name = f"The {name} at {host_of(url)}"
         self.url, self.cache, self.patient = url, cache, patient
         self.agent = user_agent(contact)
-        self._pace = Pace(url, limits, cache)
-        self._slots = asyncio.Semaphore(limits.parallel)
+        self._pace = pace_of(url, limits)
 
     async def request(
         self, send: Callable[[float], Awaitable[Reply]], read: Callable[[Any, Reply], T]
@@ -109,12 +114,12 @@ class Service:
         except Fault as fault:
             self._pace.errors.spend()
             if fault.pause is not None or reply.status == 429:
-                self._pace.pause(_DEFAULT_PAUSE if fault.pause is None else fault.pause)
+                self._pace.pause(_DEFAULT_PAUSE if fault.pause is None else fault.pause, self.cache)
             raise
 
     async def _send_in_turn(self, send: Callable[[float], Awaitable[Reply]], end: float) -> Reply:
-        async with self._slots:
-            while (wait := self._pace.wait()) > 0:
+        async with self._pace.slots:
+            while (wait := self._pace.wait(self.cache)) > 0:
                 if monotonic() + wait >= end:
                     raise Fault(f"allows no more requests for {ceil(wait)} s", lasting=True)
                 await asyncio.sleep(wait)
@@ -169,6 +174,12 @@ def host_of(url: str) -> str:
     except ValueError:
         pass
     raise UsageError(f"{url!r} is not an http or https URL.")
+
+
+def required_contact(contact: str | None) -> str:
+    if not contact:
+        raise UsageError("Wikimedia requires your address with each request: add --contact EMAIL.")
+    return contact
 
 
 def user_agent(contact: str | None) -> str:

@@ -1,0 +1,44 @@
+"""Puts together everything that answers from live Wikidata."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from negkb.backend import Backend
+from negkb.errors import UsageError
+from negkb.ids import to_key
+from negkb.language.names import NameIndex
+from negkb.live.cache import Cache
+from negkb.live.clients import open_clients
+from negkb.live.cohort import Cohorts
+from negkb.live.deadline import deadline
+from negkb.live.facts import LiveFacts
+from negkb.live.inference import LiveInference
+from negkb.live.names import LiveNames
+from negkb.settings import Settings, cache_folder
+from negkb.store.reader import Store
+
+MAX_MATCHES = 200
+
+
+def open_live(settings: Settings, store: Store | None) -> Backend:
+    """Sends no request."""
+    if store and store.about.is_sample:
+        store = None
+    if store and ((store.keys >= to_key("X1")) & (store.keys < to_key("Y1"))).any():
+        raise UsageError(f"{store.folder} holds your own data, which Wikidata can't speak for.")
+    folder = cache_folder() / "wikidata"
+    cache = Cache(folder, settings.cache_hours * 3600)
+    api, graph = open_clients(settings, cache)
+    graph.limit = settings.max_matches or MAX_MATCHES
+    facts = LiveFacts(api, graph, cache, store)
+    inference = LiveInference(Cohorts(api, graph, facts), folder, store)
+
+    @contextmanager
+    def begin() -> Iterator[None]:
+        facts.begin()
+        inference.begin()
+        with deadline(settings.deadline):
+            yield
+
+    names = LiveNames(api, facts, NameIndex(store) if store else None)
+    return Backend(facts, graph, inference, names, begin)
