@@ -1,0 +1,1 @@
+"""The stages of a build: read into shards, merge, filter, and write the facts."""
