@@ -43,6 +43,7 @@ class Settings:
     max_matches: int | None = _setting(
         None, "N", "Examine only the N most prominent matches on an endpoint.", count
     )
+    requests_per_minute: int = _setting(200, "N", "The most requests to each service.", count)
     deadline: float = _setting(50, "SECONDS", "The time for one message's look-ups.", amount)
     cache_hours: float = _setting(24, "HOURS", "How long Wikidata's replies are kept.", amount)
 
