@@ -1,15 +1,62 @@
+"""`negkb build`."""
+
 import argparse
 from pathlib import Path
 
+from negkb.inference import options as inference_options
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("sources", nargs="+", type=Path, metavar="SOURCE")
-    parser.add_argument("--store", required=True, type=Path, metavar="DIR")
-    parser.add_argument("--popularity", type=Path, metavar="FILE")
+    parser.add_argument(
+        "sources",
+        nargs="+",
+        type=Path,
+        metavar="SOURCE",
+        help="Wikidata's JSON, N-Triples or Turtle (plain, gz, bz2 or zst), a table, a folder of "
+        "these, or - for standard input.",
+    )
+    parser.add_argument(
+        "--store", required=True, type=Path, metavar="DIR", help="The store to write or replace."
+    )
+    parser.add_argument(
+        "--popularity",
+        action="append",
+        type=Path,
+        metavar="FILE",
+        help="QRank's file or a page-view dump. Repeat it to add up several.",
+    )
+    parser.add_argument(
+        "--class",
+        action="append",
+        default=[],
+        dest="classes",
+        metavar="CLASS",
+        help="Keep only the members of this class or occupation, by id or label. May be repeated.",
+    )
+    parser.add_argument(
+        "--min-sitelinks",
+        type=int,
+        default=0,
+        metavar="N",
+        help="Keep only the items with at least this many sitelinks.",
+    )
+    parser.add_argument(
+        "--scheduler", metavar="ADDRESS", help="Run the shards on this Dask scheduler's workers."
+    )
+    inference_options.add_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     from negkb.build import build_store
 
-    build_store(arguments.sources, arguments.store, popularity=arguments.popularity)
+    build_store(
+        arguments.sources,
+        arguments.store,
+        popularity=arguments.popularity,
+        classes=arguments.classes,
+        min_sitelinks=arguments.min_sitelinks,
+        inference=inference_options.Options.from_arguments(arguments),
+        scheduler=arguments.scheduler,
+        progress=True,
+    )
     return 0

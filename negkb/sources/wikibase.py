@@ -1,61 +1,188 @@
-"""Wikibase's JSON for one entity, as dumps and the API give it."""
+"""Wikibase's JSON for one entity, as dumps and the API give it.
 
-from typing import Any
+The structs name only what a store keeps, so the decoder skips references and other languages.
+Wikibase writes an empty map as [], which is why each map may also be a list.
+"""
 
-from negkb.entities import Date, Entity, Quantity, Rank, Statement, Text, Unspecified, Value
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Raw, Struct
+
+from negkb.entities import Entity, Rank, Unspecified
 from negkb.ids import is_id
+from negkb.store.records import DATE, QUANTITY, TEXT, Record, decode_entity
 
-_RANKS = {"deprecated": Rank.DEPRECATED, "normal": Rank.NORMAL, "preferred": Rank.PREFERRED}
-_YEAR, _MONTH, _DAY = 9, 10, 11
+YEAR_PRECISION, MONTH_PRECISION, DAY_PRECISION = 9, 10, 11
+_RANKS = {"normal": int(Rank.NORMAL), "preferred": int(Rank.PREFERRED)}
+_NO_VALUE, _SOME_VALUE = Unspecified.NO_VALUE.value, Unspecified.SOME_VALUE.value
+
+
+class _Value(Struct, gc=False, rename="kebab"):
+    """The fields of every kind of value. Telling the kinds apart by a tag would scan twice."""
+
+    entity_type: str | None = None
+    numeric_id: int | None = None
+    id: str | None = None
+    time: str | None = None
+    precision: float | None = None
+    amount: str | float | None = None
+    unit: str = ""
+    text: str | None = None
+    latitude: float | None = None
+    longitude: float | None = None
+
+
+class _DataValue(Struct, gc=False):
+    value: _Value | str | None
+
+
+class _Snak(Struct, gc=False):
+    snaktype: Literal["value", "somevalue", "novalue"]
+    datavalue: _DataValue = msgspec.field(default_factory=lambda: _DataValue(None))
+
+
+class _Statement(Struct, gc=False):
+    mainsnak: _Snak
+    rank: Literal["normal", "preferred", "deprecated"] = "normal"
+    qualifiers: dict[str, list[_Snak]] | tuple[()] = ()
+
+
+class _Term(Struct, gc=False):
+    value: str
+
+
+class _Terms(Struct, gc=False):
+    en: _Term | None = None
+    mul: _Term | None = None
+
+
+class _Aliases(Struct, gc=False):
+    en: tuple[_Term, ...] = ()
+    mul: tuple[_Term, ...] = ()
+
+
+class _Sitelink(Struct, gc=False):
+    title: str
+
+
+class _Redirect(Struct, gc=False, rename={"source": "from"}):
+    source: str
+
+
+class _Error(Struct):
+    info: str = ""
+
+
+class Document(Struct, gc=False):
+    """An entity, or a reply of the API, which holds `entities` or an `error`."""
+
+    id: str | None = None
+    labels: _Terms | tuple[()] = ()
+    descriptions: _Terms | tuple[()] = ()
+    aliases: _Aliases | tuple[()] = ()
+    claims: dict[str, list[_Statement]] | tuple[()] = ()
+    sitelinks: dict[str, Raw] | tuple[()] = ()
+    datatype: str | None = None
+    modified: str | None = None
+    redirects: _Redirect | None = None
+    missing: str | bool | None = None
+    entities: "dict[str, Document] | tuple[()] | None" = None
+    error: _Error | None = None
+
+
+decode_document = msgspec.json.Decoder(Document).decode
+_decode_sitelink = msgspec.json.Decoder(_Sitelink).decode
 
 
 def parse_entity(data: dict[str, Any]) -> Entity | None:
     """None for what isn't an item or a property, such as a lexeme."""
-    if not is_id(data["id"]):
+    record = make_record(decode_document(msgspec.json.encode(data)))
+    return decode_entity(record) if record else None
+
+
+def make_record(entity: Document, asked_as: str | None = None) -> Record | None:
+    id = entity.id
+    if id is None:
+        raise ValueError("it is not a Wikibase entity")
+    if not is_id(id) or entity.missing is not None:
         return None
-    # Wikibase writes an empty map as [].
-    labels, aliases, descriptions, sitelinks, claims = (
-        data.get(key) or {} for key in ("labels", "aliases", "descriptions", "sitelinks", "claims")
+    label, aliases = None, []
+    if labels := entity.labels:
+        if labels.en:
+            label = labels.en.value
+            if labels.mul and labels.mul.value != label:
+                aliases.append(labels.mul.value)
+        elif labels.mul:
+            label = labels.mul.value
+    if (other := entity.aliases) and (other.en or other.mul):
+        aliases = [*dict.fromkeys(aliases + [term.value for term in other.en + other.mul])]
+    description = entity.descriptions and entity.descriptions.en
+    article = entity.sitelinks and entity.sitelinks.get("enwiki")
+    former = entity.redirects.source if entity.redirects else asked_as
+    return (
+        id,
+        label,
+        description.value if description else None,
+        aliases,
+        _claims(entity.claims) if entity.claims else {},
+        len(entity.sitelinks),
+        _decode_sitelink(article).title if article else None,
+        entity.datatype,
+        (former,) if former and former != id and is_id(former) else (),
     )
-    names = [labels[language]["value"] for language in ("en", "mul") if language in labels]
-    other = [alias["value"] for language in ("en", "mul") for alias in aliases.get(language, ())]
-    return Entity(
-        id=data["id"],
-        label=names[0] if names else None,
-        description=descriptions["en"]["value"] if "en" in descriptions else None,
-        aliases=tuple(dict.fromkeys(names[1:] + other)),
-        claims={property: tuple(map(_statement, each)) for property, each in claims.items()},
-        sitelinks=len(sitelinks),
-        title=sitelinks["enwiki"]["title"] if "enwiki" in sitelinks else None,
-        datatype=data.get("datatype"),
-    )
 
 
-def _statement(data: dict[str, Any]) -> Statement:
-    qualifiers = {
-        property: tuple(map(_value, snaks))
-        for property, snaks in (data.get("qualifiers") or {}).items()
-    }
-    return Statement(_value(data["mainsnak"]), _RANKS[data["rank"]], qualifiers)
+def pack_date(year: int, month: int, day: int, precision: float) -> Any:
+    month, day = month * (precision >= MONTH_PRECISION), day * (precision >= DAY_PRECISION)
+    return DATE, year, month, day, precision < YEAR_PRECISION
 
 
-def _value(snak: dict[str, Any]) -> Value:
-    if snak["snaktype"] != "value":
-        return Unspecified.NO_VALUE if snak["snaktype"] == "novalue" else Unspecified.SOME_VALUE
-    kind, value = snak["datavalue"]["type"], snak["datavalue"]["value"]
-    if kind == "wikibase-entityid":
-        letter = "P" if value["entity-type"] == "property" else "Q"
-        id: str = value.get("id") or f"{letter}{value['numeric-id']}"
-        return id if is_id(id) else Text(id)
-    if kind == "time":
-        year, month, day = map(int, value["time"].partition("T")[0].rsplit("-", 2))
-        precision = value["precision"]
-        return Date(
-            year, month * (precision >= _MONTH), day * (precision >= _DAY), precision < _YEAR
-        )
-    if kind == "quantity":
-        unit = value["unit"].rpartition("/")[2]
-        return Quantity(float(value["amount"]), unit if is_id(unit) else None)
-    if kind == "globecoordinate":
-        return Text(f"{value['latitude']}, {value['longitude']}")
-    return Text(value["text"] if kind == "monolingualtext" else str(value))
+def _claims(claims: dict[str, list[_Statement]]) -> dict[str, list[Any]]:
+    packed = {}
+    for property, statements in claims.items():
+        kept: list[Any] = []
+        for statement in statements:
+            rank, value = statement.rank, statement.mainsnak.datavalue.value
+            if rank == "deprecated":
+                continue
+            # Most values are items, and this loop is where reading spends its time.
+            if type(value) is _Value and value.entity_type == "item":
+                found = value.id or f"Q{value.numeric_id}"
+            else:
+                found = _value(statement.mainsnak)
+            if qualifiers := statement.qualifiers:
+                details = {key: [*map(_value, snaks)] for key, snaks in qualifiers.items()}
+                kept.append((found, _RANKS[rank], details))
+            elif rank == "normal" and type(found) is str:
+                kept.append(found)
+            else:
+                kept.append((found, _RANKS[rank], {}))
+        if kept:
+            packed[property] = kept
+    return packed
+
+
+def _value(snak: _Snak) -> Any:
+    value = snak.datavalue.value
+    if value is None:
+        return _NO_VALUE if snak.snaktype == "novalue" else _SOME_VALUE
+    if isinstance(value, str):
+        return TEXT, value
+    if value.entity_type or value.id:
+        id = value.id or f"{(value.entity_type or '').replace('item', 'Q')[0]}{value.numeric_id}"
+        id = id.upper()
+        return id if is_id(id) else (TEXT, id)
+    try:
+        if value.time is not None:
+            year, month, day = value.time.partition("T")[0].rsplit("-", 2)
+            return pack_date(int(year), int(month), int(day), value.precision or 0)
+        if value.amount is not None:
+            unit = value.unit.rpartition("/")[2]
+            return QUANTITY, float(value.amount), unit if is_id(unit) else None
+    except ValueError:
+        # Dumps hold a few values that Wikibase itself marks as bad.
+        return _SOME_VALUE
+    if value.latitude is not None:
+        return TEXT, f"{value.latitude}, {value.longitude}"
+    return _SOME_VALUE if value.text is None else (TEXT, value.text)

@@ -1,13 +1,14 @@
 """Arrays and lists of byte strings on disk, memory-mapped so that opening them costs nothing."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
-from negkb.errors import StoreError
+from negkb.store.layout import damaged
 
 
 def save_arrays(folder: Path, **arrays: NDArray[Any]) -> None:
@@ -16,13 +17,24 @@ def save_arrays(folder: Path, **arrays: NDArray[Any]) -> None:
         np.save(folder / f"{name}.npy", array)
 
 
+@contextmanager
+def append_array(
+    folder: Path, name: str, dtype: DTypeLike, length: int
+) -> Iterator[Callable[[NDArray[Any]], object]]:
+    """Write an array that is too large for memory, piece by piece."""
+    header = {"descr": np.dtype(dtype).str, "fortran_order": False, "shape": (length,)}
+    with (folder / f"{name}.npy").open("wb") as file:
+        np.lib.format.write_array_header_1_0(file, header)  # type: ignore[no-untyped-call]
+        yield lambda piece: file.write(np.ascontiguousarray(piece, dtype).data)
+
+
 def load_array(folder: Path, name: str) -> NDArray[Any]:
     path = folder / f"{name}.npy"
     try:
         # A plain view, since indexing a memmap is several times slower.
         return np.asarray(np.load(path, mmap_mode="r"))
     except (OSError, ValueError, EOFError) as error:
-        raise StoreError(f"The store is damaged ({path}: {error}). Build it again.") from error
+        raise damaged(path, error) from error
 
 
 def save_blobs(folder: Path, name: str, blobs: Iterable[bytes]) -> None:

@@ -4,65 +4,91 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyoxigraph
 
-from negkb.entities import Date, Entity, Quantity, Rank, Unspecified
-from negkb.errors import StoreError
-from negkb.ids import Keys, to_keys
+from negkb.entities import Unspecified
+from negkb.ids import Keys
+from negkb.store.keys import parse_keys
+from negkb.store.layout import Generation, damaged
+from negkb.store.reader import Store
+from negkb.store.records import CLAIMS, DATE, ID, QUANTITY, Record
 
-_PREFIXES = b"""@prefix wd: <http://www.wikidata.org/entity/> .
+_PREFIXES = """@prefix wd: <http://www.wikidata.org/entity/> .
 @prefix wdt: <http://www.wikidata.org/prop/direct/> .
 @prefix wdno: <http://www.wikidata.org/prop/novalue/> .
 @prefix genid: <http://www.wikidata.org/.well-known/genid/> .
 @prefix xsd: <http://www.w3.org/2001/XMLSchema#> .
 """
-_ENTITY = re.compile(r"^<http://www.wikidata.org/entity/([QPXY][0-9]+)>$", re.MULTILINE)
+_ENTITY = re.compile(r"\n<http://www\.wikidata\.org/entity/([QPXY][1-9][0-9]{0,15})>")
+# The loader holds a batch in memory several times over.
+_BATCH_TRIPLES = 1_000_000
 
 
 class EmbeddedGraph:
-    """Offers `Graph` over the store in a folder."""
+    """Offers `Graph` over the store in a folder. The database opens on the first query."""
 
     limit: int | None = None
 
     def __init__(self, folder: Path) -> None:
-        self._path = folder / "graph"
+        self._generation = Generation(folder)
+        self._path = self._generation.folder / "graph"
 
     @cached_property
     def database(self) -> pyoxigraph.Store:
         try:
             return pyoxigraph.Store.read_only(str(self._path))
         except (OSError, RuntimeError) as error:
-            raise StoreError(f"The store is damaged ({error}). Build it again.") from error
+            raise damaged(self._path, error) from error
 
     def select(self, query: str) -> Keys:
-        table = self.database.query(query).serialize(format=pyoxigraph.QueryResultsFormat.TSV)
-        return to_keys(_ENTITY.findall(table.decode()))
+        try:
+            # One call, since making a Python object of each row takes longer than the query.
+            solutions: Any = self.database.query(query)
+            table = solutions.serialize(format=pyoxigraph.QueryResultsFormat.TSV)
+        except (OSError, RuntimeError) as error:
+            raise damaged(self._path, error) from error
+        return parse_keys(_ENTITY.findall(table.decode()))
 
 
-def write_graph(entities: Iterable[Entity], folder: Path) -> None:
-    text = "".join(line for entity in entities for line in _triples(entity))
-    database = pyoxigraph.Store(folder / "graph")
-    database.bulk_load(_PREFIXES + text.encode(), pyoxigraph.RdfFormat.TURTLE, lenient=True)
+def write_graph(store: Store) -> None:
+    database = pyoxigraph.Store(store.folder / "graph")
+    for turtle in _batches(record for _, record in store.records()):
+        database.bulk_load(turtle, pyoxigraph.RdfFormat.TURTLE, lenient=True)
     database.flush()
+    del database
+    (store.folder / "graph" / "LOG").unlink(missing_ok=True)
 
 
-def _triples(entity: Entity) -> Iterator[str]:
-    for property, statements in entity.claims.items():
-        start = f"wd:{entity.id} wdt:{property}"
-        for value, rank, _ in statements:
-            if rank == Rank.DEPRECATED:
-                continue
-            if isinstance(value, str):
-                yield f"{start} wd:{value} .\n"
-            elif isinstance(value, Date):
-                day = f"{value.year:0{4 + (value.year < 0)}}-{value.month or 1:02}-{value.day or 1:02}"
-                yield f'{start} "{day}T00:00:00Z"^^xsd:dateTime .\n'
-            elif isinstance(value, Quantity):
-                amount = np.format_float_positional(float(value.amount), trim="-")
-                yield f'{start} "{amount}"^^xsd:decimal .\n'
-            elif value is Unspecified.SOME_VALUE:
-                yield f"{start} genid:{entity.id}{property} .\n"
-            elif value is Unspecified.NO_VALUE:
-                yield f"wd:{entity.id} a wdno:{property} .\n"
+def _batches(records: Iterable[Record]) -> Iterator[bytes]:
+    lines = [_PREFIXES]
+    for record in records:
+        id = record[ID]
+        for property, statements in record[CLAIMS].items():
+            for each in statements:
+                value = each if type(each) is str else each[0]
+                if type(value) is str:
+                    lines.append(f"wd:{id} wdt:{property} wd:{value} .\n")
+                elif predicate_and_object := _other_value(id, property, value):
+                    lines.append(f"wd:{id} {predicate_and_object} .\n")
+        if len(lines) >= _BATCH_TRIPLES:
+            batch, lines = "".join(lines).encode(), [_PREFIXES]
+            yield batch
+    yield "".join(lines).encode()
+
+
+def _other_value(id: str, property: str, value: Any) -> str | None:
+    if value == Unspecified.NO_VALUE.value:
+        return f"a wdno:{property}"
+    if value == Unspecified.SOME_VALUE.value:
+        return f"wdt:{property} genid:{id}{property}"
+    if value[0] == DATE:
+        year, month, day = value[1:4]
+        date = f"{year:0{4 + (year < 0)}}-{month or 1:02}-{day or 1:02}"
+        return f'wdt:{property} "{date}T00:00:00Z"^^xsd:dateTime'
+    if value[0] == QUANTITY and value[1] is not None:
+        amount = np.format_float_positional(float(value[1]), trim="-")
+        return f'wdt:{property} "{amount}"^^xsd:decimal'
+    return None

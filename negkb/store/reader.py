@@ -1,7 +1,7 @@
 """An open store."""
 
 from bisect import bisect_left
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -9,73 +9,81 @@ from typing import Any
 import numpy as np
 import orjson
 
-from negkb.entities import Entity, Statement
-from negkb.errors import StoreError
-from negkb.facts import About, Mask, Scores
+from negkb.entities import Entity, Statement, Unspecified
+from negkb.facts import Mask, Scores
 from negkb.ids import Keys, to_id, to_ids, to_key, to_keys
 from negkb.store import records
 from negkb.store.arrays import Blobs, load_array
 from negkb.store.columns import NO_VALUE, Columns, Rows
+from negkb.store.keys import KeyIndex, positions
+from negkb.store.layout import Generation, damaged
+from negkb.store.records import Record
 
-FORMAT_VERSION = 1
-MANIFEST = "negkb-store.json"
+# Up to this many entities are looked up one by one, which costs the same in a store of any size.
+_FEW = 12
 
 
 class Store:
     """Offers `Facts`. Each id that it mentions has a row, which indexes all of its arrays."""
 
     def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        try:
-            about = orjson.loads((folder / MANIFEST).read_bytes())["about"]
-        except OSError as error:
-            raise StoreError(f"There is no store at {folder}. Run `negkb build`.") from error
-        self.about = About(**{k: tuple(v) if isinstance(v, list) else v for k, v in about.items()})
-        facts = folder / "facts"
+        self._generation = Generation(folder)
+        # Where this store's files are, also after a build has replaced it.
+        self.folder = self._generation.folder
+        self.about = self._generation.about
+        facts = self.folder / "facts"
         self.keys: Keys = load_array(facts, "keys")
         self.columns = Columns(*(load_array(facts, name) for name in Columns._fields))
         # Page views as given, 0 where unknown; `popularities` fills those gaps.
         self.views: Scores = load_array(facts, "views")
         self.popularities: Scores = load_array(facts, "popularity")
+        self._index = KeyIndex(self.keys, load_array(facts, "index"))
+        self._former_keys: Keys = load_array(facts, "former_keys")
+        self._former_rows: Rows = load_array(facts, "former_rows")
+        # For each row, the number of its label and record, or -1 if it is only mentioned.
+        self._numbers = load_array(facts, "record_numbers").data
         self._labels = Blobs(facts, "labels")
         self._records = Blobs(facts, "records")
-        self._key_view = self.keys.data
+        # Indexing a memoryview is several times faster than indexing an array.
+        self._key_view, self._object_view = self.keys.data, self.columns.object.data
         self.row = lru_cache(1 << 16)(self._find_row)
+        self.span = lru_cache(1 << 14)(self._find_span)
         self._record = lru_cache(1 << 13)(self._read_record)
+        self._objects = lru_cache(1 << 6)(self._find_objects)
 
-    def _find_row(self, id: str) -> int | None:
-        key = to_key(id)
-        row = bisect_left(self._key_view, key)
-        return row if row < len(self._key_view) and self._key_view[row] == key else None
-
-    def _read_record(self, id: str) -> list[Any] | None:
-        row = self.row(id)
-        blob = b"" if row is None else self._records[row]
-        return orjson.loads(blob) if blob else None
+    def is_stale(self) -> bool:
+        """Whether a build has replaced the store. This object keeps the old one readable."""
+        return self._generation.is_stale()
 
     def rows(self, keys: Keys) -> Rows:
         """-1 for those that the store doesn't mention."""
-        rows = self.keys.searchsorted(keys).clip(max=len(self.keys) - 1)
-        return np.where(self.keys[rows] == keys, rows, -1).astype(np.int32)
+        keys = np.asarray(keys, np.int64)
+        rows = self._index.rows(keys)
+        if len(self._former_keys) and len(unknown := np.flatnonzero(rows < 0)):
+            former = positions(self._former_keys, keys[unknown])
+            rows[unknown] = np.where(former >= 0, self._former_rows[former], -1)
+        return rows
 
     def id_at(self, row: int) -> str:
         return to_id(self._key_view[row])
 
     def label_at(self, row: int) -> str | None:
-        return self._labels[row].decode() or None
+        number = self._numbers[row]
+        return self._labels[number].decode(errors="replace") or None if number >= 0 else None
+
+    def records(self) -> Iterator[tuple[int, Record]]:
+        """Each entity's row and its undecoded record, in the order of the rows."""
+        for row, number in enumerate(self._numbers):
+            if number >= 0:
+                yield row, self._load(number)
+
+    def terms(self) -> Iterator[tuple[int, str | None, Sequence[str], str | None]]:
+        """Each entity's row, label, aliases and English Wikipedia title."""
+        for row, record in self.records():
+            yield row, record[records.LABEL], record[records.ALIASES], record[records.TITLE]
 
     def entities(self) -> Iterator[Entity]:
-        for row in range(len(self.keys)):
-            if blob := self._records[row]:
-                yield records.decode_entity(orjson.loads(blob))
-
-    def span(self, property: str) -> slice:
-        """Where the property's statements are in the columns."""
-        row = self.row(property)
-        if row is None:
-            return slice(0, 0)
-        view = self.columns.property.data
-        return slice(bisect_left(view, row), bisect_left(view, row + 1))
+        return (records.decode_entity(record) for _, record in self.records())
 
     def entity(self, id: str) -> Entity | None:
         record = self._record(id)
@@ -87,58 +95,129 @@ class Store:
 
     def description(self, id: str) -> str | None:
         record = self._record(id)
-        return record[2] if record else None
+        return record[records.DESCRIPTION] if record else None
 
     def statements(self, subject: str, property: str) -> Sequence[Statement]:
         record = self._record(subject)
         return records.decode_statements(record, property) if record else ()
 
     def subjects(self, property: str, objects: Collection[str]) -> Sequence[str]:
-        rows = self._subject_rows(property, objects)
-        if not len(rows):
+        runs = self._runs(property, objects)
+        if not runs:
             return ()
-        rows = np.unique(rows)
+        if len(runs) == 1 and len(runs[0]) == 1:
+            return [self.id_at(runs[0][0])]
+        rows = np.unique(np.concatenate(runs))
         return to_ids(self.keys[rows[np.argsort(-self.popularities[rows], kind="stable")]])
 
     def objects(self, property: str) -> Sequence[str]:
-        rows = np.unique(self.columns.object[self.span(property)])
-        return to_ids(self.keys[rows[rows >= 0]])
+        return self._objects(property)
 
     def having(self, among: Keys, property: str, objects: Collection[str] | None) -> Mask:
+        if len(among) <= _FEW:
+            if objects is None:
+                return self._each(among, property, lambda v: v != Unspecified.NO_VALUE.value)
+            rows = {*map(self.row, objects)}
+            return self._each(among, property, lambda v: type(v) is str and self.row(v) in rows)
         if objects is not None:
-            return self._among(among, self._subject_rows(property, objects))
+            return self._among(among, self._runs(property, objects))
         span = self.span(property)
-        return self._among(among, self.columns.subject[span][self.columns.object[span] != NO_VALUE])
+        first = bisect_left(self._object_view, NO_VALUE + 1, span.start, span.stop)
+        return self._among(among, [self.columns.subject[first : span.stop]])
 
     def named_by(self, among: Keys, property: str, subjects: Collection[str] | None) -> Mask:
+        if subjects is None and len(among) <= _FEW:
+            return np.array([bool(self._runs(property, [id])) for id in to_ids(among)], bool)
+        if subjects is not None and len(subjects) <= _FEW:
+            values = (value for id in subjects for value in self._values(id, property))
+            return self._among(among, [self.rows(to_keys(v for v in values if type(v) is str))])
         span = self.span(property)
         objects = self.columns.object[span]
         if subjects is not None:
             objects = objects[np.isin(self.columns.subject[span], self.rows(to_keys(subjects)))]
-        return self._among(among, objects[objects >= 0])
+        return self._among(among, [objects[objects >= 0]])
 
     def denying(self, among: Keys, property: str) -> Mask:
+        if len(among) <= _FEW:
+            return self._each(among, property, _denies)
+        # Values that are no entity come first.
         span = self.span(property)
+        span = slice(span.start, bisect_left(self._object_view, 0, span.start, span.stop))
         denials = (self.columns.object[span] == NO_VALUE) | (self.columns.number[span] == 0)
-        return self._among(among, self.columns.subject[span][denials])
+        return self._among(among, [self.columns.subject[span][denials]])
 
     def popularity(self, among: Keys) -> Scores:
         rows = self.rows(among)
-        return np.where(rows >= 0, self.popularities[rows], np.float32(0))
+        return np.where(rows >= 0, self.popularities.take(rows), np.float32(0))
 
     def prefetch(self, ids: Iterable[str]) -> None:
         """Everything is at hand already."""
 
-    def _subject_rows(self, property: str, objects: Collection[str]) -> Rows:
-        span, view = self.span(property), self.columns.object.data
-        found = [self.columns.subject[:0]]
+    def _find_row(self, id: str) -> int | None:
+        key = to_key(id)
+        row = bisect_left(self._key_view, key)
+        if row < len(self._key_view) and self._key_view[row] == key:
+            return row
+        former = bisect_left(self._former_keys.data, key)
+        if former < len(self._former_keys) and self._former_keys[former] == key:
+            return int(self._former_rows[former])
+        return None
+
+    def _find_span(self, property: str) -> slice:
+        """Where the property's statements are in the columns."""
+        row = self.row(property)
+        if row is None:
+            return slice(0, 0)
+        view = self.columns.property.data
+        return slice(bisect_left(view, row), bisect_left(view, row + 1))
+
+    def _find_objects(self, property: str) -> tuple[str, ...]:
+        rows = self.columns.object[self.span(property)]
+        firsts = rows[(np.diff(rows, prepend=-1) != 0) & (rows >= 0)]
+        return tuple(to_ids(self.keys[firsts]))
+
+    def _read_record(self, id: str) -> Record | None:
+        row = self.row(id)
+        return None if row is None or self._numbers[row] < 0 else self._load(self._numbers[row])
+
+    def _load(self, number: int) -> Record:
+        try:
+            record: Record = orjson.loads(self._records[number])
+        except (ValueError, IndexError) as error:
+            raise damaged(self.folder / "facts", "a record is unreadable") from error
+        return record
+
+    def _values(self, id: str, property: str) -> Iterable[Any]:
+        record = self._record(id)
+        return records.packed_values(record, property) if record else ()
+
+    def _each(self, among: Keys, property: str, test: Callable[[Any], bool]) -> Mask:
+        return np.array([any(map(test, self._values(id, property))) for id in to_ids(among)], bool)
+
+    def _runs(self, property: str, objects: Collection[str]) -> list[Rows]:
+        """For each object that is in use, the rows that have it as a value."""
+        span, view, runs = self.span(property), self._object_view, []
         for row in map(self.row, objects):
             if row is not None:
                 first = bisect_left(view, row, span.start, span.stop)
-                found.append(
-                    self.columns.subject[first : bisect_left(view, row + 1, first, span.stop)]
-                )
-        return found[-1] if len(found) <= 2 else np.concatenate(found)
+                if first < span.stop and view[first] == row:
+                    last = bisect_left(view, row + 1, first, span.stop)
+                    runs.append(self.columns.subject[first:last])
+        return runs
 
-    def _among(self, among: Keys, rows: Rows) -> Mask:
-        return np.isin(among, self.keys[rows]) if len(rows) else np.zeros(len(among), dtype=bool)
+    def _among(self, among: Keys, runs: list[Rows]) -> Mask:
+        if not any(map(len, runs)):
+            return np.zeros(len(among), dtype=bool)
+        rows = np.concatenate(runs)
+        if len(among) <= _FEW:
+            return np.array([row in rows for row in self.rows(among)], bool)
+        # The last mark stays unset, for the row -1.
+        marks = np.zeros(len(self.keys) + 1, dtype=bool)
+        marks[rows] = True
+        return marks.take(self.rows(among))
+
+
+def _denies(value: Any) -> bool:
+    if type(value) is list:
+        return value[0] == records.QUANTITY and value[1] == 0
+    return bool(value == Unspecified.NO_VALUE.value)

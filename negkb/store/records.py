@@ -1,35 +1,54 @@
-"""An entity as the compact JSON record that a store keeps."""
+"""An entity as the compact record that shards and stores keep as JSON.
 
-from typing import Any
+A record has the fields of `Entity`, without deprecated statements. A plain link is only the id
+that it leads to. Any other statement is its value, rank and qualifiers.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, TypeAlias
 
 import orjson
 
 from negkb.entities import Date, Entity, Quantity, Rank, Statement, Text, Unspecified, Value
 
-_LITERALS: dict[str, Any] = {"d": Date, "q": Quantity, "t": Text}
+Record: TypeAlias = Sequence[Any]
+ID, LABEL, DESCRIPTION, ALIASES, CLAIMS, SITELINKS, TITLE, DATATYPE, FORMER_IDS = range(9)
+
+# A packed value is an id, the number of an `Unspecified`, or one of these tags and its fields.
+DATE, QUANTITY, TEXT = "d", "q", "t"
+_LITERALS: dict[str, Any] = {DATE: Date, QUANTITY: Quantity, TEXT: Text}
 _TAGS = {kind: tag for tag, kind in _LITERALS.items()}
+_RANKS, _UNSPECIFIED = tuple(Rank), tuple(Unspecified)
 
 
-def encode(entity: Entity) -> bytes:
+def to_record(entity: Entity) -> Record:
     claims = {
         property: kept
         for property, statements in entity.claims.items()
         if (kept := [_pack(each) for each in statements if each.rank != Rank.DEPRECATED])
     }
-    return orjson.dumps(tuple(entity._replace(claims=claims)))  # type: ignore[arg-type]
+    return tuple(entity._replace(claims=claims))  # type: ignore[arg-type]
 
 
-def decode_entity(record: list[Any]) -> Entity:
-    entity = Entity(*record)
-    return entity._replace(
-        aliases=tuple(entity.aliases),
-        claims={property: decode_statements(record, property) for property in entity.claims},
-        former_ids=tuple(entity.former_ids),
+def encode(entity: Entity) -> bytes:
+    return orjson.dumps(to_record(entity))
+
+
+def decode_entity(record: Record) -> Entity:
+    id, label, description, aliases, packed, sitelinks, title, datatype, former_ids = record
+    claims = {property: tuple(map(_unpack, each)) for property, each in packed.items()}
+    return Entity(
+        id, label, description, tuple(aliases), claims, sitelinks, title, datatype, (*former_ids,)
     )
 
 
-def decode_statements(record: list[Any], property: str) -> tuple[Statement, ...]:
-    return tuple(map(_unpack, record[4].get(property, ())))
+def decode_statements(record: Record, property: str) -> tuple[Statement, ...]:
+    packed = record[CLAIMS].get(property)
+    return tuple(map(_unpack, packed)) if packed else ()
+
+
+def packed_values(record: Record, property: str) -> Iterator[Any]:
+    return (each if type(each) is str else each[0] for each in record[CLAIMS].get(property, ()))
 
 
 def _pack(statement: Statement) -> Any:
@@ -37,24 +56,26 @@ def _pack(statement: Statement) -> Any:
     if isinstance(value, str) and rank == Rank.NORMAL and not qualifiers:
         return value
     packed = {key: [_pack_value(each) for each in values] for key, values in qualifiers.items()}
-    return _pack_value(value), rank, packed
+    return _pack_value(value), int(rank), packed
 
 
 def _unpack(packed: Any) -> Statement:
-    if isinstance(packed, str):
+    if type(packed) is str:
         return Statement(packed)
     qualifiers = {key: tuple(map(_unpack_value, values)) for key, values in packed[2].items()}
-    return Statement(_unpack_value(packed[0]), Rank(packed[1]), qualifiers)
+    return Statement(_unpack_value(packed[0]), _RANKS[packed[1]], qualifiers)
 
 
 def _pack_value(value: Value) -> Any:
-    return value if isinstance(value, str | Unspecified) else (_TAGS[type(value)], *value)
+    if isinstance(value, Unspecified):
+        return value.value
+    return value if isinstance(value, str) else (_TAGS[type(value)], *value)
 
 
 def _unpack_value(packed: Any) -> Value:
-    if isinstance(packed, str):
+    if type(packed) is str:
         return packed
-    if isinstance(packed, int):
-        return Unspecified(packed)
+    if type(packed) is int:
+        return _UNSPECIFIED[packed]
     literal: Value = _LITERALS[packed[0]](*packed[1:])
     return literal

@@ -1,0 +1,24 @@
+"""The jobs that read. Each takes a block of a file, and returns a shard or a step towards one."""
+
+from pathlib import Path
+
+import orjson
+
+from negkb.building.shards import encode_shard
+from negkb.errors import SourceError
+from negkb.sources import dump
+from negkb.sources.files import name_of
+
+
+def read_json(path: Path, first_line: int, data: bytes) -> bytes:
+    records, times = dump.read_block(path, first_line, data)
+    try:
+        return encode_shard(records, times)
+    except (ValueError, TypeError) as error:
+        raise SourceError(
+            f"Can't read {name_of(path)} after line {first_line}: {error}."
+        ) from error
+
+
+def read_records(data: bytes) -> bytes:
+    return encode_shard(orjson.loads(data))

@@ -1,0 +1,139 @@
+"""A build from start to end."""
+
+import hashlib
+import os
+import shutil
+import sqlite3
+import time
+from collections.abc import Iterator, Sequence
+from concurrent.futures import BrokenExecutor
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from filelock import FileLock, Timeout
+
+from negkb.building import filtering
+from negkb.building.facts import write_shards
+from negkb.building.merging import merge
+from negkb.building.reading import combine, expand, read_source
+from negkb.building.shards import Part
+from negkb.building.steps import done_mark, run_steps
+from negkb.building.workspace import Workspace
+from negkb.errors import SourceError, StoreError, UsageError
+from negkb.inference.options import Options
+from negkb.sources.files import name_of
+from negkb.sources.popularity import Views, read_views
+from negkb.sources.source import Source
+from negkb.store.layout import WORK_FOLDER, check_replaceable, publish, write_manifest
+from negkb.store.reader import Store
+
+if TYPE_CHECKING:
+    from negkb.sources.table_options import TableOptions
+
+# A build that fails after this many seconds keeps its work, as a killed one does.
+_WORTH_RESUMING = 300
+
+
+class Plan(NamedTuple):
+    sources: Sequence[Path | Source]
+    popularity: Sequence[Path]
+    classes: Sequence[str]
+    min_sitelinks: int
+    tables: "TableOptions | None"
+    inference: Options | None
+    scheduler: str | None
+    progress: bool
+    code_version: str
+
+
+def run(plan: Plan, root: Path) -> None:
+    if not plan.sources:
+        raise UsageError("A build needs at least one source.")
+    check_replaceable(root)
+    sources = [
+        s for each in plan.sources for s in ([each] if isinstance(each, Source) else expand(each))
+    ]
+    views = [*map(read_views, plan.popularity)]
+    try:
+        with _work_folder(root.resolve()) as folder, ExitStack() as stack:
+            work = Workspace(folder, plan.code_version, progress=plan.progress)
+            if plan.scheduler:
+                work.connect(plan.scheduler, stack)
+            publish(_write_generation(plan._replace(sources=sources), views, work), root.resolve())
+    except (OSError, sqlite3.OperationalError) as error:
+        cause = getattr(error, "strerror", None) or " ".join(str(error).split())
+        raise StoreError(f"Can't write the store at {root}: {cause}.") from error
+    except (BrokenExecutor, MemoryError) as error:
+        raise StoreError("The build was cut short, most likely for lack of memory.") from error
+    work.say(f"The store is ready in {root}")
+
+
+def _write_generation(plan: Plan, views: list[Views], work: Workspace) -> Path:
+    read = [read_source(source, work, plan.tables) for source in plan.sources]
+    parts = [part for each in read for part in each.parts]
+    if not (entities := _count(parts)):
+        names = (
+            each.about.source if isinstance(each, Source) else name_of(each)
+            for each in plan.sources
+        )
+        raise SourceError(f"There are no items or properties in {', '.join(names)}.")
+    resumed = f", resuming with {work.resumed:,} shards from an earlier run" * bool(work.resumed)
+    work.say(f"Read {entities:,} entities{resumed}")
+    parts = merge(parts, work)
+    if plan.classes or plan.min_sitelinks:
+        parts = filtering.keep(parts, plan.classes, plan.min_sitelinks, work)
+        work.say(f"Kept {_count(parts):,} entities, with those that the chosen ones refer to")
+    # A file of views replaces the sources' own counts, which are on another scale.
+    views = views or [Views.of(each.popularity) for each in read if each.popularity]
+    about = combine([each.about for each in read])
+
+    # Finished steps are reused only if everything that went into them is the same.
+    choices = [part.path.name for part in parts], plan.classes, plan.min_sitelinks, plan.inference
+    digest = hashlib.sha256(repr((choices, about)).encode())
+    for each in views:
+        digest.update(each.counts.data)
+    folder = work.folder / f"data-{digest.hexdigest()[:12]}"
+    if not (folder.exists() and done_mark(folder, "facts").exists()):
+        for mark in work.folder.glob("*.done"):
+            mark.unlink()
+        for unfinished in work.folder.glob("data-*"):
+            shutil.rmtree(unfinished)
+        write_shards(parts, views, folder / "facts")
+        write_manifest(folder, about)
+        done_mark(folder, "facts").touch()
+    store = Store(folder)
+    work.say(f"Wrote {len(store.columns.subject):,} statements")
+    if views and not store.views.any():
+        work.say("The page views name no entity of the sources, so sitelinks and links stand in")
+    run_steps(store, plan.inference, work)
+    write_manifest(folder, about)
+    return folder
+
+
+def _count(parts: list[Part]) -> int:
+    return sum(len(part.load().entities) for part in parts)
+
+
+@contextmanager
+def _work_folder(root: Path) -> Iterator[Path]:
+    """A locked folder on the store's file system: beside the store, or else inside it."""
+    inside = root.is_dir() and (root.is_mount() or not os.access(root.parent, os.W_OK))
+    folder = root / WORK_FOLDER if inside else root.with_name(f".{root.name}{WORK_FOLDER}")
+    started = folder.stat().st_mtime - _WORTH_RESUMING if folder.exists() else time.time()
+    folder.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(folder / "lock")
+    try:
+        lock.acquire(timeout=0)
+    except Timeout as error:
+        raise StoreError(f"Another build is writing the store at {root}.") from error
+    try:
+        yield folder
+    except Exception:
+        if time.time() - started < _WORTH_RESUMING:
+            shutil.rmtree(folder, ignore_errors=True)
+        raise
+    else:
+        shutil.rmtree(folder)
+    finally:
+        lock.release()

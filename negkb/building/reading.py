@@ -1,0 +1,126 @@
+"""Turns each kind of source into shards."""
+
+import datetime
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from negkb.building import jobs
+from negkb.building.shards import Part
+from negkb.building.workspace import Workspace
+from negkb.errors import SourceError
+from negkb.facts import About
+from negkb.sources import dump
+from negkb.sources.files import STANDARD_INPUT, format_suffix, name_of, read_blocks
+from negkb.sources.source import Source
+from negkb.store import records
+
+if TYPE_CHECKING:
+    from negkb.sources.table_options import TableOptions
+
+_TABLES, _JSON_LINES = (".csv", ".tsv", ".xlsx", ".xls", ".ods"), (".jsonl", ".ndjson")
+_DUMPS = (".json", ".nt", ".ttl")
+_ENTITIES_PER_JOB = 10_000
+_DATE_IN_NAME = re.compile(r"(?<![\dA-Z])(20\d\d)-?(\d\d)-?(\d\d)(?!\d)")
+
+
+class Shards(NamedTuple):
+    """A source that has been read."""
+
+    about: About
+    parts: list[Part]
+    popularity: Mapping[str, float] | None = None
+
+
+def expand(source: Path) -> list[Path]:
+    """A folder stands for the files in it, unless it is written like the built-in sample."""
+    if source != STANDARD_INPUT and not source.exists():
+        raise SourceError(f"Can't read {source}: there is no such file.")
+    if source == STANDARD_INPUT or not source.is_dir():
+        return [source]
+    known = (*_DUMPS, *_TABLES, *_JSON_LINES)
+    found = sorted(path for path in source.glob("[!.~]*") if format_suffix(path) in known)
+    if not found and not any(source.glob("*.txt")):
+        raise SourceError(f"The folder {source} holds no dumps, RDF or tables.")
+    return found or [source]
+
+
+def read_source(source: Path | Source, work: Workspace, tables: "TableOptions | None") -> Shards:
+    if isinstance(source, Source):
+        return _read_entities(source, work)
+    if source != STANDARD_INPUT and source.is_dir():
+        from negkb.sources.sample import parse_sample
+
+        texts = ((path.name, path.read_text("utf-8-sig")) for path in sorted(source.glob("*.txt")))
+        return _read_entities(parse_sample(texts), work)
+    if format_suffix(source) not in _TABLES and (parts := _read_dump(source, work)) is not None:
+        return Shards(About("Wikidata", _date(source, parts)), parts)
+    from negkb.sources.tables import read_table
+
+    return _read_entities(read_table(source, tables), work)
+
+
+def combine(abouts: Sequence[About]) -> About:
+    dates = [about.as_of or "" for about in abouts]
+    return About(
+        " and ".join(dict.fromkeys(about.source for about in abouts)),
+        # The whole is only as fresh as its oldest part.
+        min(dates) or None,
+        any(about.is_sample for about in abouts),
+        tuple(dict.fromkeys(each for about in abouts for each in about.peer_properties)),
+        tuple(dict.fromkeys(each for about in abouts for each in about.single_valued)),
+    )
+
+
+def _read_entities(source: Source, work: Workspace) -> Shards:
+    def batches() -> Iterator[tuple[bytes]]:
+        encoded = map(records.encode, source.entities)
+        while batch := b",".join(islice(encoded, _ENTITIES_PER_JOB)):
+            yield (b"[%s]" % batch,)
+
+    parts = [*map(Part, work.run(jobs.read_records, batches()))]
+    return Shards(source.about, parts, source.popularity)
+
+
+def _read_dump(path: Path, work: Workspace) -> list[Part] | None:
+    """None if its JSON lines turn out to be a table."""
+    size = path.stat().st_size if path.is_file() else None
+    with work.bar(f"Reading {path.name}", size, "B") as bar:
+        blocks, suffix = read_blocks(path, bar.update), format_suffix(path)
+        try:
+            first = next(blocks, None)
+            if not first or not (start := first.data.lstrip()[:1]):
+                raise SourceError(f"Can't read {name_of(path)}: it is empty.")
+            if suffix in _JSON_LINES and not dump.is_wikibase(first.data):
+                return None
+            if suffix not in (".nt", ".ttl") and start in b"[{":
+                lines = dump.entity_lines(path, first, blocks)
+                return [*map(Part, work.run(jobs.read_json, ((path, *each) for each in lines)))]
+            if suffix in (".nt", ".ttl") or (suffix != ".json" and start in b"<_@#PpBb"):
+                from negkb.building.triples import read_triples
+
+                is_lines = suffix == ".nt" or (suffix != ".ttl" and start in b"<_")
+                return read_triples(path, chain([first], blocks), work, is_turtle=not is_lines)
+        finally:
+            blocks.close()
+    raise SourceError(
+        f"Can't read {name_of(path)}: it is not JSON, N-Triples or Turtle in UTF-8, and a table's "
+        "name ends in .csv, .tsv, .xlsx or .jsonl."
+    )
+
+
+def _date(path: Path, parts: list[Part]) -> str | None:
+    """The day of the last change, if most entities tell theirs, or else the one in the name."""
+    entities, dated, latest = 0, 0, b""
+    for shard in map(Part.load, parts):
+        entities, dated = entities + len(shard.entities), dated + len(shard.days)
+        latest = max([latest, *shard.days.tolist()])
+    named = _DATE_IN_NAME.search(
+        latest.decode(errors="replace") if dated > entities / 2 else path.name
+    )
+    try:
+        return datetime.date(*map(int, named.groups())).isoformat() if named else None
+    except ValueError:
+        return None

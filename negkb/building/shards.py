@@ -1,0 +1,172 @@
+"""A few thousand entities, as one job makes them and the later stages read them."""
+
+import mmap
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from math import nan
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+import numpy as np
+import orjson
+from numpy.typing import NDArray
+
+from negkb.entities import Unspecified
+from negkb.facts import Mask
+from negkb.store.columns import LITERAL, NO_VALUE, SOME_VALUE
+from negkb.store.keys import parse_keys
+from negkb.store.records import CLAIMS, DATE, FORMER_IDS, ID, LABEL, SITELINKS, TEXT, Record
+
+ENTITY = np.dtype(
+    [("key", "i8"), ("sitelinks", "i4"), ("record_bytes", "i4"), ("label_bytes", "i4")]
+)
+# The owner is an entity's position in its shard. The rest is as in the store's columns.
+STATEMENT = np.dtype(
+    [("owner", "i4"), ("property", "i8"), ("object", "i8")]
+    + [("number", "f4"), ("start", "f4"), ("end", "f4")]
+)
+LINK = np.dtype([("owner", "i4"), ("key", "i8")])
+_MARKS = {Unspecified.NO_VALUE.value: NO_VALUE, Unspecified.SOME_VALUE.value: SOME_VALUE}
+_START, _END, _POINT_IN_TIME = "P580", "P582", "P585"
+_LARGEST = float(np.finfo(np.float32).max)
+
+
+class Shard(NamedTuple):
+    entities: NDArray[Any]
+    statements: NDArray[Any]
+    # The entities that qualifiers and units name, and the ids that were merged into an owner.
+    mentions: NDArray[Any]
+    former_ids: NDArray[Any]
+    records: NDArray[np.uint8]
+    labels: NDArray[np.uint8]
+    # The days on which entities were last changed, for those that tell.
+    days: NDArray[Any]
+
+    def select(self, chosen: Mask) -> "Shard":
+        owners = np.cumsum(chosen) - 1
+
+        def owned(rows: NDArray[Any]) -> NDArray[Any]:
+            rows = rows[chosen[rows["owner"]]]
+            rows["owner"] = owners[rows["owner"]]
+            return rows
+
+        return self._replace(
+            entities=self.entities[chosen],
+            statements=owned(self.statements),
+            mentions=owned(self.mentions),
+            former_ids=owned(self.former_ids),
+            records=self.records[np.repeat(chosen, self.entities["record_bytes"])],
+            labels=self.labels[np.repeat(chosen, self.entities["label_bytes"])],
+        )
+
+    def each_record(self) -> Iterator[bytes]:
+        return _cut(self.records, self.entities["record_bytes"])
+
+    def each_label(self) -> Iterator[bytes]:
+        return _cut(self.labels, self.entities["label_bytes"])
+
+
+_DTYPES = ENTITY, STATEMENT, LINK, LINK, np.uint8, np.uint8, "S10"
+
+
+class Part(NamedTuple):
+    """A shard on disk, without the entities that a stage has replaced or dropped."""
+
+    path: Path
+    kept: Mask | None = None
+
+    def load(self) -> Shard:
+        with self.path.open("rb") as file:
+            data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        buffers = msgspec.msgpack.decode(data, type=list[memoryview])
+        shard = Shard(*map(np.frombuffer, buffers, _DTYPES))
+        return shard if self.kept is None else shard.select(self.kept)
+
+    def keeping(self, chosen: Mask) -> "Part":
+        if chosen.all():
+            return self
+        if self.kept is None:
+            return Part(self.path, chosen)
+        kept = self.kept.copy()
+        kept[self.kept] = chosen
+        return Part(self.path, kept)
+
+
+def encode_shard(records: Sequence[Record], times: Sequence[str] = ()) -> bytes:
+    blobs = [*map(orjson.dumps, records)]
+    labels = [(record[LABEL] or "").encode() for record in records]
+    entities = np.zeros(len(records), ENTITY)
+    entities["key"] = parse_keys([record[ID] for record in records])
+    entities["sitelinks"] = [record[SITELINKS] for record in records]
+    entities["record_bytes"], entities["label_bytes"] = _lengths(blobs), _lengths(labels)
+    statements, mentions = _statements([record[CLAIMS] for record in records])
+    former = [(owner, id) for owner, record in enumerate(records) for id in record[FORMER_IDS]]
+    days = np.array([time[:10].encode() for time in times], "S10")
+    arrays = [each.tobytes() for each in (entities, statements, mentions, _links(former))]
+    return msgspec.msgpack.encode([*arrays, b"".join(blobs), b"".join(labels), days.tobytes()])
+
+
+def _statements(claims: list[dict[str, list[Any]]]) -> tuple[NDArray[Any], NDArray[Any]]:
+    groups = [*chain.from_iterable(map(dict.values, claims))]
+    values, sizes = [*chain.from_iterable(groups)], _lengths(groups)
+    table = np.zeros(len(values), STATEMENT)
+    table["owner"] = np.arange(len(claims)).repeat(_lengths(claims)).repeat(sizes)
+    table["property"] = parse_keys([*chain.from_iterable(claims)]).repeat(sizes)
+
+    # Plain links, which are most statements, need no step of their own.
+    others = [index for index, value in enumerate(values) if type(value) is not str]
+    marks, numbers, mentions = [], [], []
+    for index in others:
+        value, _, qualifiers = values[index]
+        mark, number, start, end = 0, nan, nan, nan
+        if type(value) is int:
+            mark = _MARKS[value]
+        elif type(value) is not str:
+            mark = LITERAL
+            if value[0] != TEXT:
+                number = value[1]
+                if value[0] != DATE and value[2]:
+                    mentions.append((index, value[2]))
+        if qualifiers:
+            start = _year(qualifiers.get(_START, ()), qualifiers.get(_POINT_IN_TIME, ()))
+            end = _year(qualifiers.get(_END, ()))
+            mentions += [(index, v) for each in qualifiers.values() for v in each if type(v) is str]
+        values[index] = "Q1" if mark else value
+        marks.append(mark)
+        numbers += number, start, end
+
+    table["object"] = parse_keys(values)
+    rows, marked = np.array(others, np.intp), np.array(marks, np.int64)
+    table["object"][rows[marked < 0]] = marked[marked < 0]
+    columns = np.array(numbers, np.float64).clip(-_LARGEST, _LARGEST).reshape(-1, 3).T
+    for name, column in zip(("number", "start", "end"), columns, strict=True):
+        table[name] = nan
+        table[name][rows] = column
+    links = _links(mentions)
+    links["owner"] = table["owner"][links["owner"]]
+    return table, links
+
+
+def _year(*qualifiers: Sequence[Any]) -> float:
+    for values in qualifiers:
+        for value in values:
+            if type(value) not in (str, int) and value[0] == DATE:
+                return float(value[1] + max(value[2] - 1, 0) / 12 + value[3] / 384)
+    return nan
+
+
+def _links(pairs: list[tuple[int, str]]) -> NDArray[Any]:
+    links = np.zeros(len(pairs), LINK)
+    links["owner"] = [owner for owner, _ in pairs]
+    links["key"] = parse_keys([id for _, id in pairs])
+    return links
+
+
+def _lengths(items: Sequence[Any]) -> NDArray[np.intp]:
+    return np.fromiter(map(len, items), np.intp, len(items))
+
+
+def _cut(data: NDArray[np.uint8], lengths: NDArray[Any]) -> Iterator[bytes]:
+    text, ends = data.tobytes(), np.cumsum(lengths).tolist()
+    return (text[start:end] for start, end in zip([0, *ends], ends, strict=False))

@@ -1,0 +1,110 @@
+"""Files of page views: QRank's and other tables by id, and Wikimedia's dumps by title."""
+
+import csv
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from itertools import chain
+from math import isfinite
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from negkb.errors import SourceError
+from negkb.ids import Keys, is_id, to_keys
+from negkb.sources.files import Block, name_of, read_blocks
+
+_COUNT_COLUMNS = ("qrank", "views", "pageviews", "popularity", "count")
+_PAGE_VIEW = re.compile(rb"[a-z][\w.-]* \S* (\d+ \d+|(\S+ )?[a-z-]+ \d+( \S+)?)\s*$", re.MULTILINE)
+# The count follows the kind of access in daily dumps, and the title in hourly ones.
+_ENGLISH_VIEW = re.compile(
+    r"^en(?:\.wikipedia (\S+) (?:\S+ )?[a-z-]+|(?:\.m)? (\S+)) (\d+)", re.MULTILINE
+)
+
+
+class Views(NamedTuple):
+    """Counts by key or, if `by_title`, by `hash_title`. An entity may come up several times."""
+
+    keys: Keys
+    counts: NDArray[np.float64]
+    by_title: bool = False
+
+    @classmethod
+    def of(cls, counts: Mapping[str, float]) -> "Views":
+        return cls(to_keys(counts), np.fromiter(counts.values(), np.float64))
+
+
+def hash_title(title: str) -> int:
+    """Valid within one process. Millions of titles take a tenth of the memory this way."""
+    return hash(title.replace("_", " "))
+
+
+def read_views(path: Path) -> Views:
+    blocks = read_blocks(path)
+    first = next(blocks, Block(1, b""))
+    by_title = _PAGE_VIEW.match(first.data.lstrip()) is not None
+    blocks = chain([first], blocks)
+    found = [*map(_page_views, blocks)] if by_title else [*_table(path, blocks)]
+    keys, counts = (np.concatenate(column) for column in zip(*found, strict=True))
+    if not len(keys):
+        raise SourceError(
+            f"{name_of(path)} has no page views. Give rows of an id and a number, as in QRank's "
+            "file, or a page-view dump that covers the English Wikipedia."
+        )
+    return Views(keys, counts, by_title)
+
+
+def _page_views(block: Block) -> tuple[Keys, NDArray[np.float64]]:
+    counts: dict[int, int] = defaultdict(int)
+    for daily, hourly, count in _ENGLISH_VIEW.findall(block.data.decode(errors="replace")):
+        title = daily or hourly
+        if title.startswith('"') and '\\"' in title:
+            title = title[1:-1].replace('\\"', '"')
+        counts[hash_title(title)] += int(count)
+    return np.fromiter(counts, np.int64), np.fromiter(counts.values(), np.float64)
+
+
+def _table(path: Path, blocks: Iterator[Block]) -> Iterator[tuple[Keys, NDArray[np.float64]]]:
+    """The rows above the first id are titles and headings."""
+    delimiter, columns, heading = "", None, [""]
+    for block in blocks:
+        text = block.data.decode(errors="replace")
+        delimiter = delimiter or max("\t;,", key=lambda each: text.count(each, 0, 1 << 16))
+        ids, counts = [], []
+        for number, line in enumerate(re.split("\r\n?|\n", text), block.first_line):
+            cells = _cells(line, delimiter)
+            if not any(cells):
+                continue
+            if not (columns := columns or _columns(heading, cells)):
+                heading = cells
+                continue
+            id, count = (cells[column] if column < len(cells) else "" for column in columns)
+            if is_id(id) and count:
+                ids.append(id)
+                counts.append(_count(count, f"{name_of(path)}, line {number}"))
+        yield to_keys(ids), np.array(counts, np.float64)
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    cells = next(csv.reader([line], delimiter=delimiter)) if '"' in line else line.split(delimiter)
+    return [cell.strip() for cell in cells]
+
+
+def _columns(heading: list[str], cells: list[str]) -> tuple[int, int] | None:
+    id = next((index for index, cell in enumerate(cells) if is_id(cell)), None)
+    if id is None:
+        return None
+    names = [re.sub(r"[\W_]", "", name).lower() for name in heading]
+    return id, next((names.index(name) for name in _COUNT_COLUMNS if name in names), id + 1)
+
+
+def _count(text: str, place: str) -> float:
+    try:
+        count = float(text)
+    except ValueError:
+        count = -1
+    if count < 0 or not isfinite(count):
+        raise SourceError(f"{place}: {text[:40]!r} is not a count. Write it like 12345.")
+    return count
