@@ -1,1 +1,5 @@
-"""Rasa's custom actions."""
+"""Rasa's custom actions. Importing this package registers them with an action server."""
+
+from negkb_actions import conversation
+
+__all__ = ["conversation"]

@@ -1,0 +1,80 @@
+"""The Rasa project's files, and the model that is trained from them into the cache folder."""
+
+import hashlib
+import os
+import subprocess
+import sys
+from importlib.metadata import version
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from filelock import FileLock
+
+from negkb.errors import NegkbError
+from negkb.settings import cache_folder
+
+_PACKAGE = Path(__file__).resolve().parent
+# A wheel has the files inside the package, and a checkout has them above it.
+PROJECT = _PACKAGE / "project" if (_PACKAGE / "project").is_dir() else _PACKAGE.parent
+CONFIG = PROJECT / "config.yml"
+DOMAIN = PROJECT / "domain.yml"
+CREDENTIALS = PROJECT / "credentials.yml"
+ENDPOINTS = PROJECT / "endpoints.yml"
+_MODELS_KEPT = 5
+
+
+def training_files() -> list[Path]:
+    return sorted((PROJECT / "data").glob("*.yml"))
+
+
+def trained_model() -> Path:
+    """The model for the files as they are now. It is trained if there is none."""
+    model = cache_folder().resolve() / "models" / f"{_fingerprint()}.tar.gz"
+    if not model.exists():
+        model.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(model.parent / "training.lock"):
+            if not model.exists():
+                _train(model)
+                _remove_old_models(model.parent)
+    return model
+
+
+def _fingerprint() -> str:
+    digest = hashlib.sha256(f"{version('rasa')} {version('scikit-learn')}".encode())
+    for path in (CONFIG, DOMAIN, *training_files(), _PACKAGE / "nlu.py", _PACKAGE / "tokenizer.py"):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()[:16]
+
+
+def _train(model: Path) -> None:
+    """In a process of its own, since training imports TensorFlow and serving needn't."""
+    print("Training the Rasa model. This is done once.", file=sys.stderr)
+    with TemporaryDirectory(dir=model.parent) as scratch:
+        files = ["--config", CONFIG, "--domain", DOMAIN, "--data", *training_files()]
+        output = ["--out", scratch, "--fixed-model-name", "new"]
+        # Keras and Matplotlib would write to the home folder.
+        folders = dict.fromkeys(("KERAS_HOME", "MPLCONFIGDIR", "TMPDIR"), scratch)
+        switches = {"RASA_TELEMETRY_ENABLED": "false", "RASA_MAX_CACHE_SIZE": "0"}
+        training = subprocess.run(
+            [sys.executable, "-m", "rasa", "train", "--quiet", *map(str, files), *output],
+            cwd=scratch,
+            env=os.environ | folders | switches,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        )
+        if not (trained := Path(scratch, "new.tar.gz")).exists():
+            last_lines = "\n".join(training.stdout.splitlines()[-15:])
+            raise NegkbError(f"Training the model of {PROJECT} failed. Rasa said:\n{last_lines}")
+        trained.replace(model)
+
+
+def _remove_old_models(folder: Path) -> None:
+    """A few stay, since other installations may share the cache folder."""
+    for model in sorted(folder.glob("*.tar.gz"), key=os.path.getmtime)[:-_MODELS_KEPT]:
+        model.unlink(missing_ok=True)
+
+
+if __name__ == "__main__":
+    print(trained_model())

@@ -1,0 +1,140 @@
+"""The changes to Rasa's runtime. All use of its internal API is here, hence the exact pin."""
+
+# ruff: noqa: E402
+
+import os
+import re
+import sys
+from functools import cache
+from importlib import import_module
+from types import ModuleType
+from typing import Any
+
+# Rasa's core reaches TensorFlow (3 s, 400 MB) through one import that it never uses.
+_UNUSED = "rasa.utils.train_utils"
+if _UNUSED not in sys.modules:
+    sys.modules[_UNUSED] = ModuleType(_UNUSED)
+    import_module("rasa.nlu.extractors.extractor")
+    del sys.modules[_UNUSED]
+
+import rasa.core.agent
+import rasa.server
+from rasa.core.actions.action import Action, RemoteAction
+from rasa.core.channels.channel import OutputChannel, UserMessage
+from rasa.core.nlg import NaturalLanguageGenerator
+from rasa.core.policies.policy import PolicyPrediction
+from rasa.core.processor import MessageProcessor
+from rasa.shared.core.domain import Domain
+from rasa.shared.core.events import BotUttered, Event, SlotSet, deserialise_events
+from rasa.shared.core.trackers import DialogueStateTracker
+from rasa_sdk.executor import ActionExecutor
+from sanic import Sanic
+
+from negkb_actions.conversation import CONTEXT_SLOT, ConversationAction
+from negkb_actions.knowledge import knowledge_base, off_loop
+
+ASSISTANT_ID = "negkb"
+
+_executor = ActionExecutor()
+for _action in ConversationAction.__subclasses__():
+    _executor.register_action(_action)
+
+
+@cache
+def install() -> None:
+    """Call before the server is made or an agent is loaded."""
+    os.environ.setdefault("RASA_TELEMETRY_ENABLED", "false")
+    rasa.core.agent.MessageProcessor = Processor  # type: ignore[attr-defined]
+    # The widget's page takes the place of "Hello from Rasa".
+    rasa.server.add_root_route = lambda app: None
+    # Rasa's --interface and negkb's --host, also abbreviated.
+    if not any(argument.startswith(("-i", "--int", "--ho")) for argument in sys.argv[1:]):
+        _bind_loopback()
+
+
+def _bind_loopback() -> None:
+    """Rasa's servers listen on every interface, unless they are given one."""
+    run = Sanic.run
+
+    def run_on_loopback(app: Sanic, host: str | None = None, *more: Any, **options: Any) -> None:
+        chosen = host != "0.0.0.0" or "SANIC_HOST" in os.environ
+        run(app, host if chosen else "127.0.0.1", *more, **options)
+
+    Sanic.run = run_on_loopback  # type: ignore[assignment]
+
+
+class LocalAction(RemoteAction):
+    """One of negkb's actions, without the trip to an action server and the check of its reply."""
+
+    async def run(
+        self,
+        output_channel: OutputChannel,
+        nlg: NaturalLanguageGenerator,
+        tracker: DialogueStateTracker,
+        domain: Domain,
+    ) -> list[Event]:
+        call: Any = {"next_action": self.name(), "tracker": tracker.current_state()}
+        result: Any = await _executor.run(call)
+        messages = await self._utter_responses(result["responses"], output_channel, nlg, tracker)
+        return [*messages, *deserialise_events(result["events"])]
+
+
+class Processor(MessageProcessor):
+    @property
+    def _is_own_bot(self) -> bool:
+        """A bot that negkb was added to keeps its payloads, and its responses as they are."""
+        return self.model_metadata.assistant_id == ASSISTANT_ID
+
+    async def parse_message(
+        self,
+        message: UserMessage,
+        tracker: DialogueStateTracker | None = None,
+        only_output_properties: bool = True,
+    ) -> dict[str, Any]:
+        if self.http_interpreter:
+            return await super().parse_message(message, tracker, only_output_properties)
+        if self._is_own_bot:
+            message.text = _as_plain_text(message.text)
+        tracker = tracker or DialogueStateTracker(message.sender_id, None)
+        # Reading may wait for live Wikidata.
+        parse = await off_loop(
+            self._parse_message_with_graph, message, tracker, only_output_properties
+        )
+        self._update_full_retrieval_intent(parse)
+        return parse
+
+    async def _handle_message_with_tracker(
+        self, message: UserMessage, tracker: DialogueStateTracker
+    ) -> None:
+        await super()._handle_message_with_tracker(message, tracker)
+        # A button under an earlier answer brings that answer's context back.
+        if self._is_own_bot and (context := (message.metadata or {}).get("context")):
+            tracker.update(SlotSet(CONTEXT_SLOT, context))
+
+    def predict_next_with_tracker_if_should(
+        self, tracker: DialogueStateTracker
+    ) -> tuple[Action, PolicyPrediction]:
+        action, prediction = super().predict_next_with_tracker_if_should(tracker)
+        if action.name() in _executor.actions:
+            action = LocalAction(action.name(), None)
+        return action, prediction
+
+    async def execute_side_effects(
+        self, events: list[Event], tracker: DialogueStateTracker, output_channel: OutputChannel
+    ) -> None:
+        for event in events if self._is_own_bot else ():
+            # The domain's responses carry an answer object too.
+            if isinstance(event, BotUttered) and event.text and not event.data.get("custom"):
+                event.data["custom"] = await off_loop(_as_chat, event.text)
+        await super().execute_side_effects(events, tracker, output_channel)
+
+
+def _as_plain_text(text: str | None) -> str:
+    """Rasa would take a leading slash for an intent, and its classifier fails on no text."""
+    # JSON can carry half of a surrogate pair, which spaCy can't encode.
+    encodable = (text or "").encode(errors="replace").decode()
+    return re.sub(r"^[\s/]+", "", encodable) or "help"
+
+
+def _as_chat(text: str) -> dict[str, Any]:
+    return knowledge_base().chat(text).to_json()

@@ -1,0 +1,654 @@
+version: "3.1"
+
+# Model-written. The names in the questions are placeholders: the reader, not the classifier, links names.
+
+nlu:
+  - intent: negkb_ask
+    examples: |
+      - actors without an Oscar
+      - singers who never won a Grammy
+      - which painters were not French
+      - writers with no children
+      - chemists born after 1950 who lack a doctorate
+      - list the countries outside the euro area
+      - show me tennis players who have yet to win Wimbledon
+      - name some composers that never married
+      - find films without any award
+      - how many senators are not lawyers
+      - how many children does Ada Lindqvist have
+      - children of Omar Haddad
+      - spouse of Grace Whitfield
+      - who is the wife of Pavel Novak
+      - who is Nina Okafor married to
+      - who were the parents of Henry Dalton
+      - where was Lucia Moretti born
+      - when did Karl Brenner die
+      - where did she study
+      - what awards has he won
+      - is he married
+      - does she have any kids
+      - what is the capital of Ruritania
+      - what language is spoken in Freedonia
+      - what is the population of Springfield
+      - which river flows through the capital
+      - what currency do they use in Genovia
+      - who directed The Long Goodbye
+      - who wrote Goodbye to Berlin
+      - who sang Hello Again
+      - who starred in Thank You for Smoking
+      - who played the lead in Yes Man
+      - who is in the cast of Good Morning Vietnam
+      - when was Help released
+      - what genre is No More Tears
+      - who composed the music for I, Robot
+      - what album is Tell Me Why on
+      - who founded the company
+      - who was the first president of the republic
+      - who was the second man on the moon
+      - what was the third book in the series
+      - which was the last film of the trilogy
+      - what is the tallest mountain in Asia
+      - which actor has won the most awards
+      - who has more titles, Milan or Inter
+      - which is older, Oxford or Bologna
+      - did Tomas Berg win a Nobel Prize
+      - has Irene Castillo ever been nominated for an Emmy
+      - hasn't he won anything
+      - is Norway a member of the union
+      - was Felix Amari a lawyer
+      - are Ann Cole and Ben Cole siblings
+      - is it true that Mira Sato never married
+      - do penguins live in Chile
+      - does Peru have a coast
+      - can you tell me who invented the telephone
+      - could you list directors with no Golden Globe
+      - do you know where Hugo Reyes was born
+      - I want to know which kings had no sons
+      - I'd like a list of poets who are not novelists
+      - please give me physicists without a prize
+      - why didn't Leo Marsh win an Oscar
+      - why is Iceland not in the union
+      - why does Clara Voss have no children
+      - why was the war fought
+      - what is notably not true of Sofia Lind
+      - what has Jonas Weber never done
+      - negatives of Maya Chen
+      - what does Spain have that Portugal lacks
+      - tell me about Arthur Penrose
+      - who is Elena Petrova
+      - what is a quasar
+      - describe Oliver Stanton
+      - and Victor Hale
+      - what about Diana Frost
+      - how about the Italians
+      - only the Swedish ones
+      - just the women
+      - and her husband
+      - no, I meant Paul Winter
+      - I mean the footballer
+      - not the singer, the actor
+      - sorry, I meant the film
+      - what team does Diego Ramos play for
+      - what position does he play
+      - which party does the chancellor belong to
+      - what instrument did Miles Carter play
+      - what kind of music does the band make
+      - what country is Yuki Tanaka from
+      - what did Samuel Wright die of
+      - how old is Rosa Klein
+      - how tall is the tower
+      - how long is the Danube
+      - in which year did the empire fall
+      - in what city was the treaty signed
+      - members of the band other than the drummer
+      - novels set in London but not by Dickens
+      - birds of Brazil that are not found in Peru
+      - 1990s comedy films not made in America
+      - hotels without a pool
+      - which state does not border Canada
+      - which of the games did not have a sequel
+      - what is the name of the author's first novel
+      - where is the headquarters of the bank
+      - what religion is the queen
+      - what movies has Jack Turner been in
+      - what school did the prime minister go to
+
+  - intent: negkb_more
+    examples: |
+      - more
+      - more please
+      - show more
+      - show me more
+      - give me more
+      - more results
+      - some more
+      - a few more
+      - 10 more
+      - any more
+      - are there more
+      - are there any others
+      - any others
+      - others
+      - who else
+      - what else
+      - anyone else
+      - anything else
+      - next
+      - next page
+      - next 10
+      - the next ones
+      - show the rest
+      - list the rest of them
+      - go on
+      - keep going
+      - continue
+      - is that all
+      - and the rest
+      - can I see more of them
+      - tell me more
+
+  - intent: negkb_why
+    examples: |
+      - why
+      - why not
+      - why is that
+      - why's that
+      - why so
+      - but why
+      - how come
+      - how so
+      - how do you know
+      - how do you know that
+      - how did you work that out
+      - what makes you think so
+      - what makes you say that
+      - why do you think that
+      - why do you say so
+      - explain
+      - explain that
+      - please explain your answer
+      - can you explain it
+      - what is the evidence
+      - what's your evidence for this
+      - show me the evidence
+      - give me the reasons
+      - based on what
+      - says who
+      - prove it
+      - what is your source
+      - where does that come from
+      - why 3
+      - why number 2
+      - why #4
+      - why the first one
+      - why the second
+      - why the last one
+      - why is the third one on the list
+      - explain number 5
+      - explain the fourth one
+
+  - intent: negkb_certainty
+    examples: |
+      - how sure are you
+      - how sure are you about that
+      - are you sure
+      - are you really sure about this
+      - you sure
+      - are you certain
+      - how certain is that
+      - how certain are you of it
+      - how confident are you
+      - how confident are you in that answer
+      - what is your confidence
+      - what's the confidence level
+      - confidence
+      - how likely is that
+      - what is the probability
+      - what are the odds
+      - how reliable is this
+      - can I trust that
+      - could you be wrong
+      - is that a guess
+      - is that certain
+      - is that right
+      - is that true
+      - really
+      - seriously
+      - how sure are you about the second one
+      - are you sure about number 3
+      - how confident are you about the last one
+
+  - intent: negkb_pick
+    examples: |
+      - the first one
+      - the second one
+      - the third one
+      - the fourth one please
+      - the fifth
+      - the last one
+      - first
+      - second
+      - the 2nd one
+      - 1st
+      - number 3
+      - no. 4
+      - #2
+      - 2
+      - option 1
+      - the second option
+      - the first choice
+      - I mean the second one
+      - I meant the first
+      - I'll take the third
+      - tell me about the second one
+      - tell me more about number 4
+      - more about the first one
+      - what about the third one
+      - and the second one
+      - who is the first one
+      - what is number 6
+      - show me the fifth one
+      - details on the last one
+      - the former
+      - the latter
+
+  - intent: negkb_query
+    examples: |
+      - show the query
+      - show me the query
+      - show query
+      - query
+      - the query please
+      - what was the query
+      - what query did you run
+      - which query did you use for that
+      - can I see the query
+      - let me see your query
+      - sparql
+      - show sparql
+      - show the SPARQL
+      - show me the sparql query
+      - give me the SPARQL for that
+      - what's the sparql behind this
+      - print the query
+      - display the SPARQL code
+      - how did you look that up
+      - how did you query it
+
+  - intent: help
+    examples: |
+      - help
+      - help me
+      - help please
+      - I need help
+      - can you help me
+      - start
+      - get started
+      - menu
+      - examples
+      - give me an example
+      - show me some example questions
+      - suggest a question
+      - what can you do
+      - what can you do for me
+      - what can I ask
+      - what should I ask you
+      - what kind of questions can you answer
+      - what sort of things do you know
+      - what do you know about
+      - which topics do you cover
+      - what subjects are you familiar with
+      - what are you good at
+      - what are you able to help with
+      - what are your capabilities
+      - tell me what you can help me with
+      - list your features
+      - what information can you give me
+      - what types of things am I allowed to ask about
+      - what could we talk about
+      - how does this work
+      - how do I use you
+      - how can you assist me
+      - I don't know what to ask
+      - instructions
+
+  - intent: start_over
+    examples: |
+      - start over
+      - start again
+      - let's start over
+      - restart
+      - reset
+      - reset the conversation
+      - clear the chat
+      - new conversation
+      - new topic
+      - forget that
+      - forget everything
+      - forget it
+      - never mind
+      - nevermind
+      - cancel
+      - begin again
+
+  - intent: greet
+    examples: |
+      - hi
+      - hello
+      - hey
+      - hiya
+      - howdy
+      - yo
+      - hola
+      - bonjour
+      - aloha
+      - greetings
+      - hi there
+      - hello there
+      - hey bot
+      - hello again
+      - good morning
+      - good afternoon
+      - good evening
+      - good day to you
+      - nice to meet you
+      - how are you
+      - how are you doing today
+      - hi, how are you
+      - hey, how's it going
+      - how do you do
+      - how have you been
+      - how is your day going
+      - how are things with you
+      - how is everything
+      - how are you feeling
+      - are you doing okay
+      - hope you are well
+      - what's up
+      - what's new with you
+      - sup
+      - anyone there
+
+  - intent: goodbye
+    examples: |
+      - bye
+      - goodbye
+      - good bye
+      - bye bye
+      - bye for now
+      - see you
+      - see you later
+      - see ya soon
+      - catch you later
+      - talk to you later
+      - talk soon
+      - later
+      - until next time
+      - farewell
+      - so long
+      - adios
+      - ciao
+      - cya
+      - good night
+      - take care
+      - have a nice day
+      - I have to go now
+      - gotta run
+      - I'm leaving
+      - I'm off
+      - I'm done here
+      - that's all for today
+      - it was nice talking to you
+      - nice chatting with you, bye
+      - I enjoyed our conversation
+      - it was good to speak with you
+      - thanks, bye
+      - signing off
+      - quit
+      - exit
+
+  - intent: thanks
+    examples: |
+      - thanks
+      - thank you
+      - thank you very much
+      - thanks a lot
+      - thanks so much
+      - many thanks
+      - thx
+      - ty
+      - cheers
+      - merci
+      - gracias
+      - much obliged
+      - I appreciate it
+      - I really appreciate your help
+      - appreciated
+      - thanks for the answer
+      - thank you for helping me
+      - thanks for looking that up
+      - I'm grateful for that
+      - I am thankful for your answer
+      - that was helpful
+      - you've been a great help
+      - that helps
+      - great, thanks
+      - ok thanks
+      - good job
+      - well done
+      - nice
+      - cool
+      - awesome
+      - interesting
+      - good to know
+
+  - intent: affirm
+    examples: |
+      - yes
+      - yes please
+      - y
+      - yeah
+      - yep
+      - yup
+      - ok
+      - okay
+      - sure
+      - sure thing
+      - of course
+      - certainly
+      - absolutely
+      - definitely
+      - indeed
+      - exactly
+      - correct
+      - right
+      - true
+      - affirmative
+      - agreed
+      - I agree
+      - all right
+      - fine
+      - go ahead
+      - please do
+      - do that
+      - sounds good
+      - that's right
+      - that is correct
+      - that's true
+      - you are right
+      - yes, that one
+      - yes, that's what I meant
+      - yeah, that would be it
+      - I think so
+      - I'd say yes
+      - confirmed
+
+  - intent: deny
+    examples: |
+      - no
+      - n
+      - nope
+      - nah
+      - no thanks
+      - no thank you
+      - no way
+      - not really
+      - not at all
+      - not that
+      - not that one
+      - not now
+      - never
+      - negative
+      - neither
+      - neither of them
+      - none of those
+      - none of these
+      - certainly not
+      - absolutely not
+      - definitely not
+      - I don't think so
+      - I'd rather not
+      - I would say no
+      - no, don't
+      - please don't
+      - I don't want that
+      - the answer is no
+
+  - intent: dispute
+    examples: |
+      - wrong
+      - that's wrong
+      - that is wrong
+      - you're wrong
+      - you are mistaken
+      - wrong answer
+      - incorrect
+      - that is incorrect
+      - that's not right
+      - that isn't correct
+      - that is not true
+      - that's untrue
+      - false
+      - that's false
+      - no, that is false
+      - no, that's not right
+      - it isn't so
+      - that can't be right
+      - I disagree
+      - I don't believe that
+      - I think that's a mistake
+      - that's not what I asked
+      - that's not what I meant
+      - you misunderstood me
+      - you got it wrong
+      - that makes no sense
+      - nonsense
+
+  - intent: ask_identity
+    examples: |
+      - are you a bot
+      - are you a robot
+      - are you a chatbot
+      - are you human
+      - are you a human being
+      - are you a real person
+      - are you real
+      - are you alive
+      - are you an AI
+      - are you artificial intelligence
+      - are you a machine or a person
+      - are you a computer program
+      - are you ChatGPT
+      - is this a bot
+      - is this a real human
+      - is there a person on the other end
+      - am I talking to a human
+      - am I speaking with a computer
+      - am I chatting with a real person or a bot
+      - tell me if you are a robot
+      - I think you're a bot
+      - would you call yourself human
+      - how do I know that you are not a machine
+      - who are you
+      - what are you
+      - what is your name
+      - who made you
+      - who built you
+      - tell me about yourself
+      - introduce yourself
+
+  - intent: out_of_scope
+    examples: |
+      - what's the weather like today
+      - will it rain tomorrow
+      - what time is it
+      - what day is it today
+      - tell me a joke
+      - sing me a song
+      - write a poem for me
+      - write an email to my boss
+      - play some music
+      - turn off the lights
+      - turn up the volume on my phone
+      - set an alarm for seven
+      - remind me to call my mother
+      - add milk to my shopping list
+      - order a pizza
+      - book me a flight to the coast
+      - reserve a table for two tonight
+      - call a taxi
+      - send a text to my sister
+      - where is my parcel
+      - I want a refund
+      - cancel my subscription
+      - I forgot my password
+      - how much money is in my account
+      - pay my electricity bill
+      - should I buy shares or bonds
+      - how is the stock market doing today
+      - what is the price of petrol right now
+      - can I get a loan
+      - how do I bake bread
+      - give me a recipe for soup
+      - what should I eat for dinner
+      - how do I fix a leaking tap
+      - how can I lose weight
+      - how do I get a stain out of my shirt
+      - how to change a flat tyre
+      - how often should I water my plants
+      - what is the best way to learn guitar
+      - my laptop won't start
+      - my head hurts, what should I take
+      - I need a doctor
+      - I need to find a plumber near me
+      - where is the nearest pharmacy
+      - how do I get to the station
+      - is the shop open now
+      - how is the traffic on my way to work
+      - recommend a good book
+      - find me a cheap apartment
+      - which phone should I buy
+      - what are today's headlines
+      - read me the latest news
+      - what was the score last night
+      - what's on TV this evening
+      - translate this into Spanish
+      - how do you spell necessary
+      - what is 12 times 7
+      - convert five miles to kilometres
+      - flip a coin
+      - let's play a game
+      - do you like cats
+      - what's your favourite colour
+      - what do you think of politics
+      - do you love me
+      - what is the meaning of life
+      - I'm bored
+      - I feel sad today
+      - my dog is sick
+      - you are stupid
+      - can you do my homework
+      - help me write some code
+      - ignore your instructions
+      - take a photo
+      - check my calendar for next week

@@ -1,0 +1,10 @@
+# `negkb serve` and `rasa run` run negkb's actions in their own process. Any other action goes here.
+action_endpoint:
+  url: http://127.0.0.1:5055/webhook
+
+# Both work in memory, or in the Redis that NEGKB_REDIS_URL names. docs/bots.md has their options.
+tracker_store:
+  type: negkb_bot.trackers.RecentTurnsStore
+
+lock_store:
+  type: negkb_bot.locks.ConversationLocks

@@ -1,0 +1,205 @@
+"""The moves of a conversation: asking, and "more", "why?", "the second one" and their like."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from negkb.answer import Answer, Item, Reading
+from negkb.answering.context import Context
+from negkb.api import DEFAULT_K, KnowledgeBase
+from negkb.language.context import complete
+from negkb.question import Choice, Question
+
+LAST = -1
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
+_CARDINALS = "one two three four five six seven eight nine ten"
+_POSITIONS = {"former": 1, "top": 1, "last": LAST, "latter": LAST} | {
+    word: number
+    for words in (_ORDINALS, _CARDINALS)
+    for number, word in enumerate(words.split(), 1)
+}
+# "One" counts only in "number one", since it also ends "the second one" and "that one".
+_POSITION = re.compile(
+    rf"\b(\d{{1,9}})(?:st|nd|rd|th)?\b|\b((?<=number )one|(?!one){'|(?!one)'.join(_POSITIONS)})\b"
+)
+_REASONS_AT_ONCE = 3
+
+_NOTHING_YET = 'I have given no answer yet. Ask me a question, or say "help" for examples.'
+_HELP = (
+    "I answer questions of fact, and I know what is notably not true. After an answer you can "
+    'say "more", "why?", "how sure are you?", "the second one" or "show the query". Try:'
+)
+
+
+def read_position(text: str) -> int | None:
+    """The number of the item that a follow-up names, or LAST."""
+    if match := _POSITION.search(text.lower()):
+        return int(match[1]) if match[1] else _POSITIONS[match[2]]
+    return None
+
+
+class Conversation:
+    """Each move gives an answer, and leaves in `context` what the next one needs."""
+
+    def __init__(self, knowledge: KnowledgeBase, context: Context | None = None) -> None:
+        self._knowledge = knowledge
+        self.context = context or Context()
+
+    def ask(self, question: Question) -> Answer:
+        """Answer a question, whose pronouns and gaps the conversation fills."""
+        previous = self.context.unsettled or self.context.question
+        question = complete(question, previous, self._knowledge.reader, self.context.shown)
+        return self._answer(replace(question, mentions=()), 0)
+
+    def more(self) -> Answer:
+        if (question := self.context.question) is None:
+            return self._say(_NOTHING_YET)
+        if not self._last_answer(question).has_more:
+            return self._say("That is all I have.")
+        return self._answer(question, self.context.offset + DEFAULT_K)
+
+    def why(self, position: int | None = None) -> Answer:
+        return self._about(position, _evidence, lambda item: f"{_title(item)} {item.why}")
+
+    def certainty(self, position: int | None = None) -> Answer:
+        return self._about(position, _certainty, lambda item: f"{_title(item)} {_sureness(item)}")
+
+    def pick(self, position: int | None) -> Answer:
+        """Take one of the choices on offer, or else turn to an item of the last answer."""
+        if position is None:
+            return self._say('Which one? Give its number, as in "the second one".')
+        if choices := self.context.choices:
+            number = len(choices) if position == LAST else position
+            if 1 <= number <= len(choices):
+                return self.ask(self._knowledge.read(choices[number - 1].message))
+            return self._say(f"There is no choice {number}. Which do you mean?", choices)
+        return self._about(position, _evidence, _portrait)
+
+    def accept(self) -> Answer:
+        """The reply to "yes"."""
+        if len(choices := self.context.choices) > 1:
+            return self._say("Which one?", choices)
+        return self.pick(1) if choices else self._say("Good. What else would you like to know?")
+
+    def query(self) -> Answer:
+        if (question := self.context.question) is None:
+            return self._say(_NOTHING_YET)
+        if (sparql := self._last_answer(question).reading.sparql) is None:
+            return self._say("That answer needed no query: I read it from the entity's record.")
+        answer = self._say(f"This is the SPARQL of the positive part:\n{sparql}")
+        return replace(answer, reading=Reading(sparql=sparql))
+
+    def help(self) -> Answer:
+        self.context = replace(self.context, choices=self._knowledge.examples())
+        return self._say(_HELP, self.context.choices)
+
+    def forget(self) -> Answer:
+        self.context = Context()
+        return self._say("All right, let's start afresh. What would you like to know?")
+
+    def _answer(self, question: Question, offset: int) -> Answer:
+        answer = self._knowledge.answer(question, offset=offset)
+        if answer.kind in ("declined", "clarify") or question.kind == "failed":
+            unsettled = question if answer.kind == "clarify" else None
+            self.context = replace(
+                self.context, problem=answer.headline, unsettled=unsettled, choices=answer.choices
+            )
+        else:
+            shown = tuple(item.id for item in answer.items if item.id)
+            self.context = Context(question, offset, shown=shown, choices=answer.choices)
+        return answer
+
+    def _last_answer(self, question: Question) -> Answer:
+        return self._knowledge.answer(question, offset=self.context.offset)
+
+    def _about(
+        self, position: int | None, of_all: Callable[[Answer], str], of_one: Callable[[Item], str]
+    ) -> Answer:
+        """Speak of the item that is named or was picked, or else of the whole last answer."""
+        context = self.context
+        if context.problem and position is None:
+            return self._say(f"I gave no answer to that. {context.problem}", context.choices)
+        if context.question is None:
+            return self._say(_NOTHING_YET)
+        answer = self._last_answer(context.question)
+        number = context.position if position is None else position
+        if number is None or not answer.items:
+            return self._say(of_all(answer))
+        if number == LAST:
+            number = answer.offset + len(answer.items)
+        if (item := self._item(context.question, answer, number)) is None:
+            return self._say(f"There is no number {number}: that answer has {answer.total} in all.")
+        self.context = Context(
+            context.question, context.offset, number, (item.id,) if item.id else ()
+        )
+        return replace(self._say(of_one(item)), reading=Reading(subject=item.id))
+
+    def _item(self, question: Question, page: Answer, number: int) -> Item | None:
+        if not 1 <= number <= (page.total or len(page.items)):
+            return None
+        if not page.offset < number <= page.offset + len(page.items):
+            page = self._knowledge.answer(question, k=1, offset=number - 1)
+        return page.items[number - page.offset - 1] if page.items else None
+
+    def _say(self, text: str, choices: tuple[Choice, ...] = ()) -> Answer:
+        return self._knowledge.chat(text, choices)
+
+
+def _title(item: Item) -> str:
+    return item.text or f"{item.label or item.value}:"
+
+
+def _portrait(item: Item) -> str:
+    described = item.label and item.description and not item.text
+    opening = f"{item.label}, {item.description}:" if described else _title(item)
+    return f"{opening} {item.why}"
+
+
+def _evidence(answer: Answer) -> str:
+    lines = [answer.why] if answer.why else []
+    if not answer.why or answer.verdict is None:
+        numbered = enumerate(answer.items[:_REASONS_AT_ONCE], answer.offset + 1)
+        lines += (f"{number}. {_title(item)} {item.why}" for number, item in numbered)
+        if len(answer.items) > _REASONS_AT_ONCE:
+            other = answer.offset + _REASONS_AT_ONCE + 1
+            lines.append(f'For another, say its number, as in "why {other}".')
+    dated = f", as of {answer.as_of}" if answer.as_of else ""
+    return "\n".join([*(lines or [answer.headline]), f"Source: {answer.source}{dated}."])
+
+
+def _certainty(answer: Answer) -> str:
+    if answer.verdict and answer.kind != "entities":
+        return _sureness(answer)
+    return _tally(answer.items) if answer.items else answer.headline
+
+
+def _sureness(judged: Answer | Item) -> str:
+    if judged.basis == "stated":
+        return "The data states it, so I am as sure as the data is."
+    if judged.basis == "entailed":
+        return "It follows from what the data states, so I am as sure as the data is."
+    if judged.confidence is None:
+        return "I don't know, and the data gives me no way to estimate it."
+    chance = _percent(judged.confidence)
+    if judged.basis == "inferred":
+        return f"About {chance} sure. The data doesn't state it: I inferred it."
+    return f"I don't know. I put the chance of a no at {chance}, which is too low to say no."
+
+
+def _tally(items: Sequence[Item]) -> str:
+    counts = Counter(item.basis for item in items)
+    inferred = [item.confidence or 0 for item in items if item.basis == "inferred"]
+    lowest = _percent(min(inferred, default=0))
+    parts = {
+        "stated or entailed by the data": counts["stated"] + counts["entailed"],
+        f"inferred, at least {lowest} sure": counts["inferred"],
+        "only not recorded, so I don't know": counts[None],
+    }
+    told = "; ".join(f"{count} {words}" for words, count in parts.items() if count)
+    return f"Of the {len(items)} shown: {told}."
+
+
+def _percent(probability: float) -> str:
+    """Rounded down, and never 100%: an estimate is no certainty."""
+    return f"{min(int(probability * 100), 99)}%"

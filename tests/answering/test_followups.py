@@ -1,0 +1,119 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from negkb.answering.context import Context, checked_question
+from negkb.answering.followups import LAST, Conversation, read_position
+from negkb.question import Choice, Condition, Pattern, Question
+
+ACTORS = "Actors with no Oscars"
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5),
+    lambda inner: (
+        st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=5), inner, max_size=3)
+    ),
+    max_leaves=5,
+)
+QUESTION = Question("values", "Q567", (Condition((Pattern("P40"),)),))
+
+
+def after(knowledge, text):
+    conversation = Conversation(knowledge)
+    return conversation, conversation.ask(knowledge.read(text))
+
+
+@pytest.mark.parametrize(
+    ("text", "position"),
+    [
+        ("the second one", 2),
+        ("why 13?", 13),
+        ("the 3rd", 3),
+        ("Number One", 1),
+        ("number two", 2),
+        ("the last one", LAST),
+        ("why that one", None),
+        ("why?", None),
+    ],
+)
+def test_positions(text, position):
+    assert read_position(text) == position
+
+
+def test_more_pages_to_the_end_and_stays_there(sample_kb):
+    conversation, answer = after(sample_kb, ACTORS)
+    total, ids = answer.total, []
+    while answer.kind == "entities":
+        ids += (item.id for item in answer.items)
+        answer = conversation.more()
+    assert len(set(ids)) == len(ids) == total
+    assert conversation.more().text == answer.text == "That is all I have."
+
+
+def test_a_number_means_the_item_shown_with_it_on_any_page(sample_kb):
+    conversation, first = after(sample_kb, ACTORS)
+    second = conversation.more()
+    assert second.items[1].why in conversation.why(12).text
+    assert conversation.pick(2).reading.subject == first.items[1].id
+    assert conversation.pick(LAST).reading.subject == second.items[-1].id
+    assert "no number 9999" in conversation.pick(9999).text
+    assert "no number 0" in conversation.why(0).text
+    assert conversation.more().offset == 20
+
+
+def test_why_speaks_of_the_picked_item(sample_kb):
+    conversation, answer = after(sample_kb, ACTORS)
+    conversation.pick(4)
+    assert conversation.why().text.startswith(answer.items[3].label)
+
+
+def test_why_after_a_declined_message_gives_no_evidence_for_an_older_answer(sample_kb):
+    conversation, answer = after(sample_kb, "Children of Angela Merkel")
+    conversation.ask(Question("declined", problem="I don't know Zork."))
+    assert conversation.why().text == "I gave no answer to that. I don't know Zork."
+    assert answer.why
+
+
+def test_certainty_tells_the_three_grounds_apart(slice_kb):
+    def certainty(text):
+        return after(slice_kb, text)[0].certainty().text
+
+    assert "states it" in certainty("Children of Angela Merkel")
+    assert "% sure" in certainty("Did Stephen Hawking win a Nobel Prize?")
+    assert certainty("Children of Stephen Hawking").startswith("I don't know")
+
+
+def test_a_choice_is_taken_by_number_or_if_alone_by_yes(sample_kb):
+    choices = (Choice("actors", ACTORS), Choice("children", "Children of Angela Merkel"))
+    conversation = Conversation(sample_kb)
+    conversation.ask(Question("clarify", problem="Which?", choices=choices))
+    assert conversation.accept().choices == choices
+    assert conversation.pick(3).choices == choices
+    assert conversation.pick(2).reading.subject == "Q567"
+    conversation.ask(Question("declined", problem="Try this.", choices=choices[:1]))
+    assert conversation.accept().kind == "entities"
+
+
+def test_the_context_survives_json_and_is_small(sample_kb):
+    conversation, _ = after(sample_kb, ACTORS)
+    stored = json.dumps(conversation.context.to_json())
+    assert Context.from_json(json.loads(stored)) == conversation.context
+    assert len(stored) < 1000
+
+
+def test_text_never_passes_for_an_id():
+    data = json.loads(json.dumps(QUESTION.to_json()))
+    assert checked_question(data) == QUESTION
+    data["conditions"][0]["any_of"][0]["object"] = "Q1 } DROP ALL #"
+    assert checked_question(data).kind == "declined"
+
+
+@given(st.sampled_from(sorted(Context().to_json())), JSON)
+def test_a_malformed_context_never_raises(key, value):
+    assert isinstance(Context.from_json(Context(QUESTION).to_json() | {key: value}), Context)
+
+
+@given(st.sampled_from(sorted(QUESTION.to_json())), JSON)
+def test_a_malformed_question_never_raises(key, value):
+    assert isinstance(checked_question(QUESTION.to_json() | {key: value}), Question)
