@@ -60,6 +60,8 @@ class Answer:
     # The evidence for the verdict.
     why: str | None = None
     peer_share: float | None = None
+    # Where the verdict is about one statement, as in `Item`.
+    statement: tuple[str, str, str | None] | None = None
     choices: tuple[Choice, ...] = ()
     # Small print, such as that the sample answered.
     notice: str | None = None
@@ -111,6 +113,7 @@ class Answer:
         fields = data | {
             "reading": Reading(**data["reading"]),
             "items": tuple(items),
+            "statement": data["statement"] and tuple(data["statement"]),
             "choices": tuple(Choice(**choice) for choice in data["choices"]),
         }
         del fields["text"]

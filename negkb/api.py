@@ -11,7 +11,7 @@ from time import monotonic
 from negkb.answer import Answer
 from negkb.answering.answerer import Answerer, failure
 from negkb.answering.corrections import read_corrections
-from negkb.answering.examples import examples
+from negkb.answering.examples import GENERAL_EXAMPLES, examples
 from negkb.backend import open_backend
 from negkb.errors import LookupFailedError, NegkbError, UsageError
 from negkb.facts import Facts, Inference
@@ -93,6 +93,8 @@ class KnowledgeBase:
     def examples(self) -> tuple[Choice, ...]:
         """Questions that this data answers."""
         session = self._current()
+        if self.settings.wikidata:
+            return GENERAL_EXAMPLES
         if session.examples is None:
             session.examples = examples(session.answerer.judge, self.ask)
         return session.examples

@@ -40,11 +40,12 @@ def open_backend(settings: Settings) -> Backend:
         from negkb.build import sample_store
 
         store = Store(sample_store())
-    graph: Graph
-    if settings.endpoint:
-        from negkb.live.endpoint import EndpointGraph
+    graph, inference, names = EmbeddedGraph(store.folder), StoredInference(store), NameIndex(store)
+    backend = Backend(store, graph, inference, names, is_stale=store.is_stale)
+    if not settings.endpoint:
+        return backend
+    from negkb.live.deadline import deadline
+    from negkb.live.endpoint import EndpointGraph
 
-        graph = EndpointGraph(settings.endpoint, contact=settings.contact)
-    else:
-        graph = EmbeddedGraph(store.folder)
-    return Backend(store, graph, StoredInference(store), NameIndex(store), is_stale=store.is_stale)
+    remote = EndpointGraph(settings.endpoint, contact=settings.contact, limit=settings.max_matches)
+    return backend._replace(graph=remote, begin=lambda: deadline(settings.deadline))

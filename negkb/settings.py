@@ -2,6 +2,7 @@
 
 import argparse
 import os
+from collections.abc import Collection
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
@@ -67,9 +68,11 @@ def variable_name(setting: str) -> str:
     return f"NEGKB_{setting.upper()}"
 
 
-def add_options(parser: argparse.ArgumentParser) -> None:
+def add_options(parser: argparse.ArgumentParser, only: Collection[str] | None = None) -> None:
     group = parser.add_argument_group("data")
     for setting in fields(Settings):
+        if only is not None and setting.name not in only:
+            continue
         option, details = "--" + setting.name.replace("_", "-"), setting.metadata
         if details["metavar"]:
             group.add_argument(option, **details)
@@ -78,7 +81,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def cache_folder() -> Path:
-    """The only place that is written to without being named."""
+    """Where all that can be made again is kept."""
     from platformdirs import user_cache_path
 
     return Path(os.environ.get("NEGKB_CACHE") or user_cache_path("negkb"))

@@ -13,13 +13,17 @@ from negkb.question import Choice
 
 _TRIES = 8
 # For live Wikidata, which can't be surveyed.
-_GENERAL = ("What is notably not true of Marie Curie?", "Who are the children of Barack Obama?")
+GENERAL_EXAMPLES = tuple(
+    Choice(text, text)
+    for text in (
+        "What is notably not true of Marie Curie?",
+        "Who are the children of Barack Obama?",
+    )
+)
 
 
 def examples(judge: Judge, ask: Callable[[str], Answer]) -> tuple[Choice, ...]:
     kinds = _commonest(judge, "P106") or _commonest(judge, "P31")
-    if not kinds:
-        return tuple(Choice(text, text) for text in _GENERAL)
     found: list[str] = []
     for ideas in (_lists, _stated, _checks, _profiles):
         good = (text for text in islice(ideas(judge, kinds), _TRIES) if _has_a_no(ask(text)))

@@ -22,7 +22,7 @@ def value_item(
         description=id and judge.facts.description(id),
         url=_url(id),
         peer_share=judgement.peer_share,
-        statement=_statement(subject, pattern),
+        statement=statement_of(subject, pattern),
     )
 
 
@@ -42,7 +42,7 @@ def statement_item(judge: Judge, subject: str, pattern: Pattern, judgement: Judg
         text=sentence(clause),
         url=_url(object),
         peer_share=judgement.peer_share,
-        statement=_statement(subject, pattern),
+        statement=statement_of(subject, pattern),
     )
 
 
@@ -60,7 +60,7 @@ def verdict_sentences(judgement: Judgement, affirmed: str, denied: str) -> str:
     return sentence(f"I can't tell whether {affirmed}") + f" {why}"
 
 
-def _statement(subject: str, pattern: Pattern) -> tuple[str, str, str | None] | None:
+def statement_of(subject: str, pattern: Pattern) -> tuple[str, str, str | None] | None:
     if pattern.is_bounded() or (pattern.inverse and not pattern.object):
         return None
     if pattern.inverse and pattern.object:

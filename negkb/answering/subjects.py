@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from negkb.answer import Answer, AnswerKind, Item
 from negkb.answering.evidence import Finding, latest_amounts
-from negkb.answering.items import value_item, verdict_sentences
+from negkb.answering.items import statement_of, value_item, verdict_sentences
 from negkb.answering.reading import clause, reading, values_phrase
 from negkb.answering.reasons import NOT_RECORDED
 from negkb.answering.sparql import values_query
@@ -67,8 +67,18 @@ def _answer(
 ) -> Answer:
     verdict, basis, confidence, why, peer_share = judgement[:5]
     understood = reading(judge.phrases, question, _query(judge, question))
+    patterns = [pattern for each in question.conditions for pattern in each.any_of]
+    statement = None if patterns[1:] else statement_of(question.subject or "", patterns[0])
     return Answer(
-        kind, headline, understood, verdict, basis, confidence, why=why, peer_share=peer_share
+        kind,
+        headline,
+        understood,
+        verdict,
+        basis,
+        confidence,
+        why=why,
+        peer_share=peer_share,
+        statement=statement,
     )
 
 
