@@ -2,13 +2,31 @@
 
 import numpy as np
 
+from negkb.inference.completeness import estimate_completeness
+from negkb.inference.eras import find_eras
+from negkb.inference.items import Lists
+from negkb.inference.matrix import Matrix
 from negkb.inference.options import Options
-from negkb.store.arrays import save_arrays
+from negkb.inference.ranking import Ranker
+from negkb.inference.scoring import Scorer
+from negkb.inference.similarity import find_kinds, find_peers
+from negkb.inference.tables import FOLDER, NO_GROUP, Standing, Tables, save_tables
+from negkb.inference.training import holdings_of, train
 from negkb.store.reader import Store
 
 
 def write_inference(store: Store, options: Options | None = None) -> None:
-    subjects = store.columns.subject
-    by_subject = np.argsort(subjects, kind="stable").astype(np.int32)
-    starts = subjects[by_subject].searchsorted(np.arange(len(store.keys) + 1))
-    save_arrays(store.folder / "inference", by_subject=by_subject, starts=starts)
+    options = options or Options()
+    matrix = Matrix.read(store)
+    kinds = find_kinds(matrix)
+    predictor = train(matrix, kinds, np.random.default_rng(options.seed))
+    peers = find_peers(matrix, kinds, kinds.groups != NO_GROUP)
+    models = (
+        holdings_of(matrix, kinds, peers),
+        predictor,
+        estimate_completeness(matrix, kinds),
+        find_eras(matrix),
+    )
+    negatives = Ranker(matrix, kinds, peers, Scorer(*models)).rank(predictor.targets)
+    standing = Standing(kinds.prominence, Lists.of(kinds.centrality), kinds.centrality.data)
+    save_tables(store.folder / FOLDER, Tables(*models, standing, negatives))

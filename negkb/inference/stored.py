@@ -1,65 +1,92 @@
 """Inference from the files that `write_inference` left in a store."""
 
-from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
+from negkb.errors import LookupFailedError
 from negkb.facts import Estimate, Scores
-from negkb.ids import Keys, to_ids
-from negkb.store.arrays import load_array
+from negkb.ids import Keys
+from negkb.inference.evidence import Target
+from negkb.inference.interest import appeal
+from negkb.inference.items import ANY, encode, find, find_one, reduce_runs
+from negkb.inference.reasons import Reasons
+from negkb.inference.scoring import Scorer
+from negkb.inference.tables import (
+    BY_GROUP,
+    BY_PEERS,
+    FOLDER,
+    PREDECESSORS,
+    Tables,
+    load_tables,
+)
+from negkb.knowledge.hierarchy import Hierarchy
+from negkb.knowledge.links import Strength
+from negkb.knowledge.properties import traits
+from negkb.store.columns import Rows
 from negkb.store.reader import Store
 
-PEERS = 30
+# Exponents and floors of the parts of `expectedness`.
+_CENTRALITY, _PROMINENCE, _SURPRISE = 2, 3, 0.6
+_LEAST_SURPRISE, _UNTIMELY = 0.002, 0.001
 
 
 class StoredInference:
     """Offers `Inference`."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, hierarchy: Hierarchy | None = None) -> None:
         self._store = store
-        self._by_subject = load_array(store.folder / "inference", "by_subject")
-        self._starts = load_array(store.folder / "inference", "starts")
-        self._held = lru_cache(1 << 14)(self._read_held)
-        self._counts = lru_cache(1 << 10)(self._count_peers)
-
-    def _read_held(self, subject: str) -> frozenset[tuple[str, str | None]]:
-        store, row = self._store, self._store.row(subject)
-        held: set[tuple[str, str | None]] = set()
-        if row is not None:
-            for at in self._by_subject[self._starts[row] : self._starts[row + 1]]:
-                property, object = store.id_at(store.columns.property[at]), store.columns.object[at]
-                held |= {(property, None), (property, store.id_at(object) if object >= 0 else None)}
-        return frozenset(held)
-
-    def _count_peers(self, property: str, group: str) -> Counter[tuple[str, str | None]]:
-        peers = self._store.subjects(property, [group])[:PEERS]
-        return Counter(item for peer in peers for item in self._held(peer))
-
-    def _peer_counts(self, subject: str) -> Counter[tuple[str, str | None]]:
-        held = self._held(subject)
-        groups = [(p, o) for p, o in held if p == "P106" and o]
-        groups = groups or [(p, o) for p, o in held if p == "P31" and o]
-        return self._counts(*min(groups)) if groups else Counter()
+        self._hierarchy = hierarchy or Hierarchy(store)
+        self._tables = tables = load_tables(store.folder / FOLDER, Tables)
+        self._scorer = Scorer(tables.holdings, tables.predictor, tables.completeness, tables.eras)
+        self._reasons = Reasons(store, tables)
+        self._items = lru_cache(1 << 13)(self._find_items)
+        self._target = lru_cache(1 << 13)(self._find_target)
 
     def negatives(self, subject: str) -> Sequence[Estimate]:
-        held = self._held(subject)
-        items = [item for item, _ in self._peer_counts(subject).most_common() if item not in held]
-        return [each for item in items[:30] if (each := self.estimate(subject, *item))]
+        row = self._store.row(subject)
+        if row is None:
+            return ()
+        starts, entries = self._tables.negatives
+        reasons, found = self._reasons, []
+        kind = reasons.kind(row)
+        for entry in entries[starts[row] : starts[row + 1]].tolist():
+            item, via, first, second, confidence, interest, evidence, count, total = entry
+            property, object = reasons.ids(item)
+            if evidence == BY_PEERS:
+                why = reasons.by_peers(item, object is None, kind, count, total, (first, second))
+                share = count / total
+            elif evidence == BY_GROUP:
+                why, share = reasons.by_group(item, via)
+            else:
+                why, share = reasons.by_sequence(item, via, count, first), count / PREDECESSORS
+            found.append(Estimate(property, object, confidence, interest, why, share))
+        return found
 
     def estimate(self, subject: str, property: str, object: str | None) -> Estimate | None:
-        counts = self._peer_counts(subject)
-        if not counts:
+        row = self._store.row(subject)
+        if row is None or self._tables.holdings.peers.item(row, 0) < 0:
             return None
-        count = counts[property, object]
-        sure = object is not None and (property, None) in self._held(subject)
-        why = f"{count} of {PEERS} similar entities have it."
-        return Estimate(property, object, 0.92 if sure else 0.5, count / PEERS, why, count / PEERS)
+        if (target := self._target(property, object)) is None:
+            return None
+        score, peers = self._scorer.one(row, target)
+        count, total = len(peers), score.evidence.peers
+        if score.impossible:
+            why = self._reasons.by_death(row, *self._scorer.beginnings(target))
+        else:
+            kind = self._reasons.kind(row)
+            why = self._reasons.by_peers(target.item, target.is_any, kind, count, total, peers)
+        interest = 0 if score.untimely else appeal(property) * float(score.expectation) ** 0.5
+        return Estimate(property, object, float(score.confidence), interest, why, count / total)
 
     def confidences(self, among: Keys, property: str, object: str | None) -> Scores:
-        found = (self.estimate(id, property, object) for id in to_ids(among))
-        return np.array([each.confidence if each else np.nan for each in found], dtype=np.float32)
+        found = np.full(len(among), np.nan, dtype=np.float32)
+        if target := self._target(property, object):
+            at, rows = self._with_peers(self._store.rows(among))
+            found[at] = self._scorer.many(rows, target)[0].confidence
+        return found
 
     def expectedness(
         self,
@@ -67,4 +94,58 @@ class StoredInference:
         held: Sequence[tuple[str, str | None]],
         lacked: Sequence[tuple[str, str | None]],
     ) -> Scores:
-        return 1 + np.log1p(self._store.popularity(among))
+        rows = self._store.rows(among)
+        prominence = np.append(self._tables.standing.prominence[rows[rows >= 0]], 0)
+        found = np.zeros(len(rows), dtype=np.float32)
+        found[rows >= 0] = prominence[:-1]
+        found = (found + 0.05) ** _PROMINENCE
+        for property, object in held:
+            found *= self._centrality(rows, self._items(property, object)) ** _CENTRALITY
+        at, known = self._with_peers(rows)
+        for target in filter(None, (self._target(*each) for each in lacked)):
+            score, _ = self._scorer.many(known, target)
+            surprise = np.full(len(rows), _LEAST_SURPRISE, dtype=np.float32)
+            surprise[at] += score.expectation
+            found *= surprise ** (_SURPRISE / len(lacked))
+            found[at[score.untimely]] *= _UNTIMELY
+        return found.clip(min=np.finfo(np.float32).tiny)
+
+    def _with_peers(self, rows: Rows) -> tuple[NDArray[np.intp], Rows]:
+        at = np.flatnonzero(rows >= 0)
+        at = at[self._tables.holdings.peers[rows[at], 0] >= 0]
+        return at, rows[at]
+
+    def _centrality(self, rows: Rows, items: Sequence[int]) -> Scores:
+        """The same for all, unless the items are occupations or classes."""
+        _, kinds, centrality = self._tables.standing
+        positions, firsts = kinds.positions(rows.clip(min=0))
+        is_asked = np.zeros(len(self._tables.holdings.codes), dtype=bool)
+        is_asked[list(items)] = True
+        found = centrality[positions] * is_asked[kinds.values[positions]]
+        return (
+            reduce_runs(np.maximum, found, firsts).clip(min=0.05)
+            if found.any()
+            else np.ones(1, np.float32)
+        )
+
+    def _find_items(self, property: str, object: str | None) -> list[int]:
+        """The items that stand for the object."""
+        store, codes = self._store, self._tables.holdings.codes
+        if (property_row := store.row(property)) is None:
+            return []
+        objects = [ANY] if object is None else map(store.row, self._narrower(property, object))
+        found = (find_one(codes, encode(property_row, row)) for row in objects if row is not None)
+        return [item for item in found if item is not None]
+
+    def _narrower(self, property: str, object: str) -> list[str]:
+        links = self._hierarchy.narrower(property, object)
+        return [id for id, link in links.items() if link.strength == Strength.SURE]
+
+    def _find_target(self, property: str, object: str | None) -> Target | None:
+        any_item = self._items(property, None)
+        if not any_item or (object is None and traits(property).everyone):
+            return None
+        try:
+            return self._scorer.gatherer.target(any_item[0], self._items(property, object))
+        except LookupFailedError:
+            return None

@@ -1,0 +1,151 @@
+"""What a subject lacks that is common among its peers, its groups or its predecessors."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from negkb.inference.interest import GROUPING, SEQUENTIAL
+from negkb.inference.items import ANY, Floats, Lists, encode, ranks_within
+from negkb.inference.matrix import Matrix, Sparse, entries_at, keep_entries, rows_of
+from negkb.inference.tables import BY_GROUP, BY_PEERS, BY_SEQUENCE, PREDECESSORS
+from negkb.inference.training import peer_counts
+from negkb.store.columns import Rows
+
+_COMMON_SHARE, _FEWEST_MEMBERS = 0.15, 10
+_MOST_PER_GROUP = 60
+_FEWEST_PREDECESSORS = 5
+
+
+class Candidates(NamedTuple):
+    subjects: Rows
+    items: Rows
+    # From 0 to 1, how strongly the evidence makes one expect the item.
+    strengths: Floats
+    evidence: NDArray[np.int8]
+    via: Rows
+    # For a sequence: how many predecessors have it, and the latest of them.
+    counts: NDArray[np.int8]
+    latest: Rows
+
+    def take(self, at: NDArray[Any]) -> "Candidates":
+        return Candidates(*(each[at] for each in self))
+
+
+def _candidates(*given: Any) -> Candidates:
+    types = (np.int32, np.int32, np.float32, np.int8, np.int32, np.int8, np.int32)
+    fields = (*given, *(-1, 0, -1)[len(given) - 4 :])
+    shape = np.shape(given[0])
+    return Candidates(
+        *(
+            np.broadcast_to(np.asarray(f, dtype=t), shape)
+            for f, t in zip(fields, types, strict=True)
+        )
+    )
+
+
+class CandidateFinder:
+    def __init__(self, matrix: Matrix, peers: Rows, appeals: Floats) -> None:
+        """`appeals` are by item, and zero for those that are never listed."""
+        self._matrix, self._peers, self._appeals = matrix, peers, appeals
+        self._listed = np.flatnonzero(appeals).astype(np.int32)
+        chosen = matrix.store.about.peer_properties
+        makes_group = matrix.by_property(lambda p: p in GROUPING or p in chosen)
+        is_group = makes_group & (matrix.objects != ANY) & (matrix.counts >= _FEWEST_MEMBERS)
+        self._groups = np.flatnonzero(is_group)
+        self._memberships = matrix.held[:, self._groups]
+        self._common = self._find_common()
+        self._sequences = self._find_sequences()
+
+    def find(self, subjects: NDArray[np.intp], most: int) -> Candidates:
+        """The most promising for each subject, each with its strongest evidence."""
+        in_sequence = self._sequences.take(np.isin(self._sequences.subjects, subjects))
+        parts = (in_sequence, self._by_groups(subjects), self._by_peers(subjects))
+        found = Candidates(*map(np.concatenate, zip(*parts, strict=True)))
+        found = found.take(entries_at(self._matrix.held, found.subjects, found.items) == 0)
+        pairs = encode(found.subjects, found.items)
+        order = np.argsort(pairs, kind="stable")
+        firsts = np.flatnonzero(ranks_within(pairs[order]) == 0)
+        if not len(firsts):
+            return found
+        strengths = found.strengths[order]
+        best = np.maximum.reduceat(strengths, firsts)
+        is_best = strengths == np.repeat(best, np.diff(firsts, append=len(order)))
+        order = order[is_best]
+        found = found.take(order[ranks_within(pairs[order]) == 0])
+        order = order_within(found.subjects, found.strengths * self._appeals[found.items])
+        return found.take(order[ranks_within(found.subjects[order]) < most])
+
+    def _by_peers(self, subjects: NDArray[np.intp]) -> Candidates:
+        peers = self._peers[subjects]
+        counts = peer_counts(self._matrix, peers, self._listed)
+        counts = keep_entries(counts, counts.data > 1)
+        rows = rows_of(counts)
+        shares = counts.data / (peers >= 0).sum(axis=1)[rows]
+        # Peers are chosen for being alike, so a share among them says less than one in a group.
+        strengths = np.where(shares < _COMMON_SHARE, shares / 4, shares / 2)
+        return _candidates(subjects[rows], self._listed[counts.indices], strengths, BY_PEERS)
+
+    def _by_groups(self, subjects: NDArray[np.intp]) -> Candidates:
+        memberships, common = self._memberships[subjects], self._common
+        lists = Lists(common.indptr, common.indices)
+        at, _ = lists.positions(memberships.indices)
+        lengths = lists.lengths(memberships.indices)
+        return _candidates(
+            np.repeat(subjects[rows_of(memberships)], lengths),
+            self._listed[common.indices[at]],
+            common.data[at],
+            BY_GROUP,
+            np.repeat(self._groups[memberships.indices], lengths),
+        )
+
+    def _find_common(self) -> Sparse:
+        """Groups by listed items."""
+        matrix = self._matrix
+        common = matrix.holders[self._groups] @ matrix.held[:, self._listed]
+        sizes = matrix.counts[self._groups][rows_of(common)]
+        is_common = (common.data >= _COMMON_SHARE * sizes) & (common.data > 2)
+        # A share of a small group may be chance.
+        common.data = (common.data / (sizes + _FEWEST_MEMBERS)).astype(np.float32)
+        common = keep_entries(common, is_common)
+        rows = rows_of(common)
+        order = order_within(rows, common.data * self._appeals[self._listed[common.indices]])
+        ranks = np.empty(len(order), dtype=np.int32)
+        ranks[order] = ranks_within(rows[order])
+        return keep_entries(common, ranks < _MOST_PER_GROUP)
+
+    def _find_sequences(self) -> Candidates:
+        matrix = self._matrix
+        holders, items, at = _successions(matrix)
+        previous = holders[at[:, None] - np.arange(1, PREDECESSORS + 1)]
+        counts = peer_counts(matrix, previous, self._listed)
+        counts = keep_entries(counts, counts.data >= _FEWEST_PREDECESSORS)
+        rows, lacked = rows_of(counts), self._listed[counts.indices]
+        latest = previous[rows, 0]
+        latest = np.where(entries_at(matrix.held, latest, lacked) > 0, latest, previous[rows, 1])
+        strengths = counts.data / PREDECESSORS
+        subjects, via = holders[at][rows], items[at][rows]
+        return _candidates(subjects, lacked, strengths, BY_SEQUENCE, via, counts.data, latest)
+
+
+def _successions(matrix: Matrix) -> tuple[Rows, Rows, NDArray[np.intp]]:
+    """Holders in order of their first dates, with the places of those whose line is clear."""
+    store, columns = matrix.store, matrix.store.columns
+    at = np.r_[tuple(store.span(property) for property in SEQUENTIAL)]
+    at = at[np.isfinite(columns.start[at]) & (columns.object[at] >= 0)]
+    at = at[np.argsort(columns.start[at], kind="stable")]
+    _, firsts = np.unique(encode(matrix.items_at(at), columns.subject[at]), return_index=True)
+    at = at[np.sort(firsts)]
+    at = at[np.argsort(matrix.items_at(at), kind="stable")]
+    items, starts = matrix.items_at(at), columns.start[at]
+    dated = np.bincount(items, minlength=len(matrix.codes))
+    # With undated holders, or several at once, nobody can say who the previous ones were.
+    places = np.flatnonzero((ranks_within(items) >= PREDECESSORS) & (dated >= matrix.counts)[items])
+    steps = np.diff(starts[places[:, None] - np.arange(PREDECESSORS + 1)])
+    return columns.subject[at], items, places[(steps < 0).all(axis=1)]
+
+
+def order_within(runs: NDArray[Any], scores: NDArray[Any]) -> NDArray[np.intp]:
+    """By run, then by falling score. Scores are never negative, so their bits sort as they do."""
+    bits = scores.astype(np.float32).view(np.int32)
+    return np.argsort(encode(runs, np.iinfo(np.int32).max - 1 - bits), kind="stable")

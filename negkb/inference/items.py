@@ -1,0 +1,93 @@
+"""Items: the things that a subject can hold, each a property with an object or with any value."""
+
+from bisect import bisect_left
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from negkb.store.columns import Rows
+
+Floats = NDArray[np.float32]
+Codes = NDArray[np.int64]
+
+# In place of an object's row. It sorts first among the items of a property.
+ANY = -1
+_OBJECT_BITS = 32
+
+
+def encode(property: Any, object: Any) -> Any:
+    """One integer for a property's row and an object's, for single values and arrays alike."""
+    return property * np.int64(1 << _OBJECT_BITS) + (object + 1)
+
+
+def properties_of(codes: Codes) -> Rows:
+    return (codes >> _OBJECT_BITS).astype(np.int32)
+
+
+def objects_of(codes: Codes) -> Rows:
+    return ((codes & (1 << _OBJECT_BITS) - 1) - 1).astype(np.int32)
+
+
+def find(ordered: NDArray[Any], values: NDArray[Any]) -> Rows:
+    """The position of each value in a sorted array, or -1."""
+    if not len(ordered):
+        return np.full(np.shape(values), -1, dtype=np.int32)
+    at = ordered.searchsorted(values).clip(max=len(ordered) - 1)
+    return np.where(ordered[at] == values, at, -1).astype(np.int32)
+
+
+def find_one(ordered: NDArray[Any], value: int) -> int | None:
+    view = ordered.data
+    at = bisect_left(view, value)
+    return at if at < len(view) and view[at] == value else None
+
+
+def ranks_within(runs: NDArray[Any]) -> Rows:
+    """0, 1, 2 and so on, starting again wherever the value changes."""
+    positions = np.arange(len(runs), dtype=np.int32)
+    is_first = np.ones(len(runs), dtype=bool)
+    is_first[1:] = runs[1:] != runs[:-1]
+    return positions - np.maximum.accumulate(np.where(is_first, positions, 0))
+
+
+def split_by(values: NDArray[Any]) -> list[tuple[int, NDArray[np.intp]]]:
+    """Each distinct value, with the positions where it stands."""
+    order = np.argsort(values, kind="stable")
+    firsts = np.flatnonzero(ranks_within(values[order]) == 0)
+    return list(zip(values[order[firsts]].tolist(), np.split(order, firsts[1:]), strict=False))
+
+
+class Lists(NamedTuple):
+    """A sorted list of integers for each row: a sparse matrix that doesn't need SciPy."""
+
+    starts: Rows
+    values: Rows
+
+    @classmethod
+    def of(cls, matrix: Any) -> "Lists":
+        matrix.sort_indices()
+        return cls(matrix.indptr, matrix.indices)
+
+    def at(self, row: int) -> Rows:
+        starts = self.starts.data
+        return self.values[starts[row] : starts[row + 1]]
+
+    def lengths(self, rows: NDArray[Any]) -> Rows:
+        return self.starts[rows + 1] - self.starts[rows]
+
+    def positions(self, rows: NDArray[Any]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        """Where these rows' values are, and where each row begins among those."""
+        lengths = self.lengths(rows)
+        ends = np.cumsum(lengths, dtype=np.intp)
+        firsts = ends - lengths
+        positions = np.repeat(self.starts[rows] - firsts, lengths)
+        return positions + np.arange(len(positions)), firsts
+
+
+def reduce_runs(ufunc: np.ufunc, values: NDArray[Any], firsts: NDArray[np.intp]) -> Floats:
+    """Reduce the runs that begin at `firsts`. An empty run gives zero."""
+    result = np.zeros(len(firsts), dtype=np.float32)
+    filled = firsts < np.append(firsts[1:], len(values))
+    result[filled] = ufunc.reduceat(values, firsts[filled], dtype=np.float32)
+    return result

@@ -1,0 +1,150 @@
+"""A store's statements as sparse matrices of subjects by items."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from negkb.facts import Mask
+from negkb.inference.families import family_links
+from negkb.inference.items import ANY, Codes, Lists, encode, find, objects_of, properties_of
+from negkb.knowledge.properties import traits
+from negkb.store.columns import NO_VALUE, Rows
+from negkb.store.reader import Store
+
+Sparse: TypeAlias = Any
+
+
+def ones_at(rows: NDArray[Any], columns: NDArray[Any], shape: tuple[int, int]) -> Sparse:
+    ones = np.ones(len(rows), dtype=np.float32)
+    return binary(sparse.csr_matrix((ones, (rows, columns)), shape=shape))
+
+
+def binary(matrix: Sparse) -> Sparse:
+    matrix.data[:] = 1
+    matrix.sort_indices()
+    return matrix
+
+
+def rows_of(matrix: Sparse) -> Rows:
+    """The row of each stored entry."""
+    return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
+
+
+def keep_entries(matrix: Sparse, kept: Mask) -> Sparse:
+    starts = np.append(0, np.cumsum(kept))[matrix.indptr]
+    return sparse.csr_matrix((matrix.data[kept], matrix.indices[kept], starts), shape=matrix.shape)
+
+
+def entries_at(matrix: Sparse, rows: NDArray[Any], columns: NDArray[Any]) -> NDArray[Any]:
+    return np.asarray(matrix[rows, columns]).ravel() if len(rows) else matrix.data[:0]
+
+
+@dataclass(frozen=True)
+class Matrix:
+    store: Store
+    codes: Codes
+    # What is stated, in either direction. It has an "any" item only for values that are no entity.
+    stated: Sparse
+    # Item by item: each implies itself, its property's "any" item and its families.
+    implies: Sparse
+
+    @classmethod
+    def read(cls, store: Store) -> "Matrix":
+        columns = store.columns
+        valued = columns.object != NO_VALUE
+        subjects = [columns.subject[valued]]
+        found = [encode(columns.property[valued], columns.object[valued].clip(min=ANY))]
+        for inverse_subjects, inverse_codes in shown_by_inverses(store):
+            subjects.append(inverse_subjects)
+            found.append(inverse_codes)
+        direct, items = np.unique(np.concatenate(found), return_inverse=True)
+        narrow, broad = family_links(store, direct, np.bincount(items))
+        codes = np.unique(np.concatenate((direct, broad, encode(properties_of(direct), ANY))))
+        implies = ones_at(
+            codes.searchsorted(np.concatenate((codes, codes, narrow))),
+            codes.searchsorted(np.concatenate((codes, encode(properties_of(codes), ANY), broad))),
+            (len(codes), len(codes)),
+        )
+        shape = (len(store.keys), len(codes))
+        stated = ones_at(np.concatenate(subjects), codes.searchsorted(direct)[items], shape)
+        return cls(store, codes, stated, implies)
+
+    def without(self, hidden: Mask) -> "Matrix":
+        """A copy that lacks some entries of `stated`."""
+        return Matrix(self.store, self.codes, keep_entries(self.stated, ~hidden), self.implies)
+
+    @cached_property
+    def held(self) -> Sparse:
+        return binary(self.stated @ self.implies)
+
+    @cached_property
+    def holders(self) -> Sparse:
+        return self.held.T.tocsr()
+
+    @cached_property
+    def counts(self) -> Rows:
+        return np.diff(self.holders.indptr)
+
+    @cached_property
+    def properties(self) -> Rows:
+        return properties_of(self.codes)
+
+    @cached_property
+    def objects(self) -> Rows:
+        return objects_of(self.codes)
+
+    @cached_property
+    def any_items(self) -> Rows:
+        """For each item, the "any" item of its property."""
+        return find(self.codes, encode(self.properties, ANY))
+
+    @cached_property
+    def values(self) -> Sparse:
+        """How many values each subject has, in the columns of the "any" items."""
+        stated = self.stated
+        entries = (stated.data, (rows_of(stated), self.any_items[stated.indices]))
+        return sparse.csr_matrix(entries, shape=stated.shape)
+
+    @cached_property
+    def degrees(self) -> Rows:
+        return np.diff(self.stated.indptr)
+
+    def by_property(self, describe: Callable[[str], Any], dtype: Any = bool) -> NDArray[Any]:
+        """For each item, what the function says of its property."""
+        rows, at = np.unique(self.properties, return_inverse=True)
+        return np.array([describe(self.store.id_at(row)) for row in rows.tolist()], dtype=dtype)[at]
+
+    def items_at(self, span: slice | NDArray[np.intp]) -> Rows:
+        """The item of each statement in a part of the store's columns, or -1."""
+        columns = self.store.columns
+        return find(self.codes, encode(columns.property[span], columns.object[span]))
+
+    def item(self, property: str, object: str | None) -> int | None:
+        rows = self.store.row(property), ANY if object is None else self.store.row(object)
+        item = -1 if None in rows else int(find(self.codes, encode(*rows)))
+        return item if item >= 0 else None
+
+    def lists(self) -> tuple[Lists, Lists]:
+        return Lists.of(self.held), Lists.of(self.holders)
+
+
+def shown_by_inverses(store: Store) -> Iterator[tuple[Rows, Codes]]:
+    """The subjects and codes of the statements that their inverses show to be true."""
+    columns = store.columns
+    for row in np.unique(columns.property).tolist():
+        property = store.id_at(row)
+        if traits(property).object_sex:
+            continue
+        for inverse in traits(property).inverses:
+            span = store.span(inverse)
+            subjects, objects = columns.object[span], columns.subject[span]
+            kept = subjects >= 0
+            if inverse != property and not traits(inverse).single:
+                # A race has a winner too, and is no award.
+                kept &= np.isin(objects, columns.object[store.span(property)])
+            yield subjects[kept], encode(row, objects[kept])

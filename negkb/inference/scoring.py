@@ -1,0 +1,67 @@
+"""Scores absent statements from the tables. Builds and answers share it."""
+
+from math import nan
+from typing import Any, NamedTuple
+
+from numpy.typing import NDArray
+
+from negkb.facts import Mask
+from negkb.inference.confidence import confidence, recorded_odds
+from negkb.inference.evidence import Evidence, Gatherer, Target
+from negkb.inference.tables import Completeness, Eras, Holdings, Predictor
+
+# Honours are sometimes given after death, and the first may not be on record.
+_POSTHUMOUS_YEARS, _UNRECORDED_YEARS = 5, 25
+IMPOSSIBLE = 0.995
+_TELLING_LOG_ODDS = 2
+
+
+class Score(NamedTuple):
+    """Numbers for one subject, or arrays for many."""
+
+    evidence: Evidence
+    confidence: Any
+    # The chance that a subject like this one has it on record.
+    expectation: Any
+    # Whether the subject's date of death rules it out, and whether its era makes it pointless.
+    impossible: Any
+    untimely: Any
+
+
+class Scorer:
+    def __init__(
+        self, holdings: Holdings, predictor: Predictor, completeness: Completeness, eras: Eras
+    ) -> None:
+        self.gatherer = Gatherer(holdings, predictor)
+        self._network = predictor.network
+        self._completeness = completeness
+        self._eras = eras
+
+    def one(self, subject: int, target: Target) -> tuple[Score, list[int]]:
+        evidence, peers = self.gatherer.one(subject, target)
+        years = self._eras.died.item(subject), self._eras.gone.item(subject)
+        return self._score(target, evidence, *years), peers
+
+    def many(self, subjects: NDArray[Any], target: Target) -> tuple[Score, Mask]:
+        evidence, peers = self.gatherer.many(subjects, target)
+        years = self._eras.died[subjects], self._eras.gone[subjects]
+        return self._score(target, evidence, *years), peers
+
+    def can_deny_all(self) -> Mask:
+        """For each "any" item, whether it is recorded well enough for its absence to tell."""
+        return self._completeness.any_log_odds > _TELLING_LOG_ODDS
+
+    def beginnings(self, target: Target) -> tuple[float, float]:
+        """When it was founded, and when first recorded. NaN where unknown."""
+        if not target.is_whole:
+            return nan, nan
+        return self._eras.founded.item(target.item), self._eras.first_recorded.item(target.item)
+
+    def _score(self, target: Target, evidence: Evidence, died: Any, gone: Any) -> Score:
+        odds = recorded_odds(self._network, target, evidence)
+        found = confidence(self._completeness, target, evidence, odds)
+        founded, first = self.beginnings(target)
+        impossible = (died + _POSTHUMOUS_YEARS < founded) | (died + _UNRECORDED_YEARS < first)
+        found = found + impossible * (found < IMPOSSIBLE) * (IMPOSSIBLE - found)
+        untimely = (gone < founded) | (gone < first)
+        return Score(evidence, found, odds / (1 + odds), impossible, untimely)

@@ -1,0 +1,182 @@
+"""Finds each subject's kind, such as its main occupation, and the most similar others of it."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from negkb.ids import to_key
+from negkb.inference.families import OCCUPATION
+from negkb.inference.items import ANY, Floats, encode, ranks_within, split_by
+from negkb.inference.matrix import Matrix, Sparse, keep_entries, rows_of
+from negkb.inference.tables import FEWEST_PEERS, NO_GROUP, PEERS, UNCLASSED
+from negkb.knowledge.kinship import words
+from negkb.knowledge.properties import traits
+from negkb.store.columns import Rows
+
+CLASS = "P31"
+# Peers are drawn from this many of a group's most prominent members, which keeps the work linear.
+_POOL = 700
+_BATCH = 2_000
+_LARGE_GROUP = 60
+
+
+class Kinds(NamedTuple):
+    # Per subject: the item that its peers share with it.
+    groups: Rows
+    # Subject by item: from 0 to 1, how central each of its occupations or classes is to it.
+    centrality: Sparse
+    prominence: Floats
+    # Per subject: the number of statements that a well-described member of its group has.
+    full_degrees: Floats
+
+
+def find_kinds(matrix: Matrix) -> Kinds:
+    chosen = matrix.store.about.peer_properties
+    precedence = matrix.by_property(
+        lambda p: 3 if p in chosen else {OCCUPATION: 2, CLASS: 1}.get(p, 0), np.int8
+    ) * (matrix.objects != ANY)
+    memberships = keep_entries(matrix.held, precedence[matrix.held.indices] > 0)
+    centrality = _centrality(matrix, memberships)
+    subjects, items = rows_of(centrality), centrality.indices
+    sizes = matrix.counts[items]
+    fitness = centrality.data * np.minimum(sizes / _LARGE_GROUP, 1) ** 0.5 * sizes**0.05
+    order = np.lexsort((-fitness, -precedence[items], subjects))
+    order = order[sizes[order] > FEWEST_PEERS]
+    best = order[ranks_within(subjects[order]) == 0]
+    # A user's table need not say what its rows are.
+    is_own = matrix.store.keys >= to_key("X1")
+    groups = np.where(is_own, UNCLASSED, NO_GROUP).astype(np.int32)
+    groups[subjects[best]] = items[best]
+    groups[matrix.degrees < 2] = NO_GROUP
+    full_degrees = np.ones(len(groups), dtype=np.float32)
+    for group, members in split_by(groups):
+        degrees = matrix.degrees[_members(matrix, groups, group) if group >= 0 else members]
+        full_degrees[members] = max(np.percentile(degrees, 80), 1)
+    return Kinds(groups, centrality, _prominence(matrix), full_degrees)
+
+
+def find_peers(matrix: Matrix, kinds: Kinds, wanted: NDArray[np.bool_]) -> Rows:
+    """For each wanted row its peers, the most similar first, padded with -1."""
+    vectors = _profiles(matrix)
+    peers = np.full((len(kinds.groups), PEERS), -1, dtype=np.int32)
+    for group, subjects in split_by(np.where(wanted, kinds.groups, NO_GROUP)):
+        if group == NO_GROUP:
+            continue
+        pool = _members(matrix, kinds.groups, group)
+        pool = pool[np.argsort(-kinds.prominence[pool], kind="stable")[:_POOL]]
+        count = min(PEERS, len(pool) - 1)
+        if count < FEWEST_PEERS:
+            continue
+        # Prominent peers are better described, and are names that people know.
+        candidates = vectors[pool]
+        used, columns = np.unique(candidates.indices, return_inverse=True)
+        dense = np.zeros((len(used), len(pool)), dtype=np.float32)
+        owners = rows_of(candidates)
+        dense[columns, owners] = candidates.data * -(1 + kinds.prominence[pool])[owners]
+        for first in range(0, len(subjects), _BATCH):
+            batch = subjects[first : first + _BATCH]
+            distances = vectors[batch][:, used] @ dense
+            distances[batch[:, None] == pool] = np.inf
+            nearest = np.argpartition(distances, count - 1)[:, :count]
+            order = np.take_along_axis(distances, nearest, 1).argsort(kind="stable")
+            peers[batch, :count] = pool[np.take_along_axis(nearest, order, 1)]
+    return peers
+
+
+def _members(matrix: Matrix, groups: Rows, group: int) -> NDArray[np.intp]:
+    if group == UNCLASSED:
+        return np.flatnonzero(matrix.degrees * (matrix.store.keys >= to_key("X1")) > 1)
+    starts = matrix.holders.indptr
+    members: NDArray[np.intp] = matrix.holders.indices[starts[group] : starts[group + 1]]
+    return members
+
+
+def _profiles(matrix: Matrix) -> Sparse:
+    """Unit vectors in which rare items weigh more."""
+    chosen = matrix.store.about.peer_properties
+    weights = np.log1p(np.count_nonzero(matrix.degrees) / matrix.counts.clip(min=1))
+    weights *= np.where(matrix.objects == ANY, 0.5, matrix.counts > 1)
+    weights *= matrix.by_property(
+        lambda p: 10 if p in chosen else 0 if traits(p).housekeeping else 1, np.float32
+    )
+    vectors = keep_entries(matrix.held, weights[matrix.held.indices] > 0)
+    vectors.data = weights[vectors.indices].astype(np.float32)
+    return unit_rows(vectors)
+
+
+def unit_rows(vectors: Sparse) -> Sparse:
+    rows = rows_of(vectors)
+    vectors.data /= np.sqrt(np.bincount(rows, vectors.data**2))[rows].astype(np.float32)
+    return vectors
+
+
+def _centrality(matrix: Matrix, memberships: Sparse) -> Sparse:
+    """What a subject's description calls it counts most, then how like the other members it is."""
+    subjects, items = rows_of(memberships), memberships.indices
+    # Occupations are compared with occupations, and classes with classes.
+    _, rivals, sizes = np.unique(
+        encode(subjects, matrix.properties[items]), return_inverse=True, return_counts=True
+    )
+    at = np.flatnonzero(sizes[rivals] > 1)
+    likeness = _likeness(matrix, subjects[at], items[at])
+    best = np.zeros(len(sizes), dtype=np.float32)
+    np.maximum.at(best, rivals[at], likeness)
+    likeness /= best[rivals[at]]
+    mentions = _mentions(matrix, subjects[at], items[at])
+    data = np.ones(len(items), dtype=np.float32)
+    data[at] = np.where(np.isnan(mentions), 0.85 * likeness, 0.4 * likeness + 0.6 * mentions)
+    return sparse.csr_matrix((data, items, memberships.indptr), shape=memberships.shape)
+
+
+def _likeness(matrix: Matrix, subjects: Rows, items: Rows) -> Floats:
+    vectors = _profiles(matrix)
+    likeness = np.full(len(items), 1e-3, dtype=np.float32)
+    centre = np.zeros(vectors.shape[1], dtype=np.float32)
+    for item, at in split_by(np.where(matrix.counts[items] > FEWEST_PEERS, items, -1)):
+        if item < 0:
+            continue
+        members = vectors[subjects[at]]
+        # Sharing the group itself shows nothing, and neither does being like oneself.
+        members.data[members.indices == item] = 0
+        np.add.at(centre, members.indices, members.data)
+        own = np.bincount(rows_of(members), members.data**2, len(at))
+        overlaps = (members @ centre - own).clip(min=0) / len(at)
+        likeness[at] += overlaps / (overlaps.mean() + 1e-3) ** 0.75
+        centre[members.indices] = 0
+    return likeness
+
+
+def _mentions(matrix: Matrix, subjects: Rows, items: Rows) -> Floats:
+    """1 for what a description names first, less for the later, and NaN where it names none."""
+    store = matrix.store
+    mentions = np.full(len(items), np.nan, dtype=np.float32)
+    is_occupation = matrix.properties[items] == store.row(OCCUPATION)
+    names = {item: _text(store.label_at(matrix.objects[item])) for item in set(items.tolist())}
+    chosen = np.flatnonzero(is_occupation)
+    for subject, at in split_by(subjects[chosen]):
+        if description := store.description(store.id_at(subject)):
+            text, found = _text(description), [names[i] for i in items[chosen[at]].tolist()]
+            ends = [text.find(name) + len(name) if name in text else 0 for name in found]
+            first = min(filter(None, ends), default=0)
+            if first:
+                mentions[chosen[at]] = [end and (1 if end == first else 0.65) for end in ends]
+    return mentions
+
+
+def _text(name: str | None) -> str:
+    return f" {' '.join(words(name or '?'))} ".replace("actress", "actor")
+
+
+def _prominence(matrix: Matrix) -> Floats:
+    """From 0 to 1. Popularity is often missing, so the amount that is said counts as well."""
+    store = matrix.store
+    objects = store.columns.object
+    mentions = np.bincount(objects[objects >= 0], minlength=len(store.keys))
+    prominence = np.zeros(len(store.keys), dtype=np.float32)
+    for amounts in (store.popularities, matrix.degrees + mentions):
+        scaled = np.log1p(amounts)
+        if scaled.any():
+            prominence += (scaled / np.percentile(scaled[scaled > 0], 99.9)).clip(max=1) / 2
+    return prominence
