@@ -17,7 +17,7 @@ ABOUT = About(source="the built-in sample", as_of="2025-11-30", is_sample=True)
 _POINT_IN_TIME, _START, _END, _NAMED_AS = "P585", "P580", "P582", "P1932"
 _UNSPECIFIED = {"none": Unspecified.NO_VALUE, "unknown": Unspecified.SOME_VALUE}
 _VALUE = re.compile(r"(.+?)(?: \(([^()]+)\))?")
-_DEFAULT_FAME = 3
+_DEFAULT_FAME = "3"
 
 
 @dataclass
@@ -31,8 +31,9 @@ class _Row:
 class _Draft:
     id: str
     names: list[str]
-    # What isn't a statement: the description, fame, datatype and the exceptions to promises.
+    # What isn't a statement: the description, the datatype and the exceptions to promises.
     notes: dict[str, str]
+    fame: int
     claims: dict[str, list[Statement]] = field(default_factory=lambda: defaultdict(list))
 
 
@@ -54,11 +55,7 @@ def parse_sample(texts: Iterable[tuple[str, str]]) -> Source:
             except ValueError as error:
                 raise SourceError(f"{row.where}: {error}") from None
     drafts = sample.drafts.values()
-    popularity = {
-        each.id: 1000.0 * 2 ** int(each.notes.get("fame", _DEFAULT_FAME))
-        for each in drafts
-        if not is_property(each.id)
-    }
+    popularity = {each.id: 1000.0 * 2**each.fame for each in drafts if not is_property(each.id)}
     return Source(ABOUT, [_entity(each) for each in drafts], popularity)
 
 
@@ -100,7 +97,10 @@ class _Sample:
             raise ValueError(f"{id} is already {self.drafts[id].names[0]}")
         names = rest.split("; ")
         notes = {key: text for key, text in row.cells if key in self._NOTES}
-        self.drafts[id] = _Draft(id, names, notes)
+        fame = notes.get("fame", _DEFAULT_FAME)
+        if not re.fullmatch("[1-9]", fame):
+            raise ValueError(f"a fame of {fame!r} is not from 1 to 9")
+        self.drafts[id] = _Draft(id, names, notes, int(fame))
         self._labels[names[0], is_property(id)].append(id)
         for alias in names[1:]:
             self._aliases[alias, is_property(id)].append(id)
@@ -154,7 +154,7 @@ class _Sample:
             return _UNSPECIFIED[text], {}
         if text.startswith('"'):
             return Unspecified.SOME_VALUE, {_NAMED_AS: (Text(text.strip('"')),)}
-        match property.notes["datatype"]:
+        match property.notes.get("datatype"):
             case "time":
                 return _date(text), {}
             case "quantity":

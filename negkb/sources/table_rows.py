@@ -135,10 +135,8 @@ def _find_delimiter(lines: list[str], usual: str) -> str:
             return 0, delimiter == usual, 0
         count, width = max(((n, width) for width, n in widths.items() if width > 1), default=(0, 0))
         # A bar also separates the values in one cell, so it has to cut every row alike.
-        if (
-            (delimiter == "|"
-            and len(widths) > 1)
-            or widths.total() > 2 * (widths.total() - widths[1])
+        if (delimiter == "|" and len(widths) > 1) or widths.total() > 2 * (
+            widths.total() - widths[1]
         ):
             count = 0
         return count, delimiter == usual and not count, width
@@ -159,7 +157,7 @@ def _workbook(path: Path, name: str | None) -> Iterator[Row]:
             }
             for each in sheets.values():
                 # Some programs write a wrong size, at which reading would stop.
-                each.reset_dimensions()  # type: ignore[attr-defined]
+                each.reset_dimensions()
             filled = [title for title, each in sheets.items() if any(map(any, each.values))]
             if len(filled) > 1 or (name and not sheets):
                 titles = ", ".join(map(repr, book.sheetnames))
