@@ -19,7 +19,7 @@ from negkb.store import records
 T = TypeVar("T")
 
 IDS_PER_REQUEST = 50
-LIMITS = Limits(parallel=3, requests=200)
+PARALLEL = 3
 _PARTS = "labels|descriptions|aliases|claims|sitelinks|datatype"
 _SEARCH_RESULTS = "10"
 # Wikidata's labels are no longer than this.
@@ -36,10 +36,12 @@ class Hit(NamedTuple):
 
 
 class WikidataApi:
-    def __init__(self, url: str, *, contact: str, cache: Cache, patient: bool = False) -> None:
-        self._cache = cache
+    def __init__(
+        self, url: str, *, contact: str, cache: Cache, per_minute: float, patient: bool = False
+    ) -> None:
+        self._cache, limits = cache, Limits(PARALLEL, per_minute)
         self._service = Service(
-            "Wikidata API", url, contact=contact, limits=LIMITS, cache=cache, patient=patient
+            "Wikidata API", url, contact=contact, limits=limits, cache=cache, patient=patient
         )
 
     def cached(self, ids: Sequence[str]) -> dict[str, Entity | None]:

@@ -11,7 +11,8 @@ def open_clients(
     settings: Settings, cache: Cache, *, patient: bool = False
 ) -> tuple[WikidataApi, EndpointGraph]:
     contact, endpoint = required_contact(settings.contact), settings.endpoint or WIKIDATA_ENDPOINT
+    rate = settings.requests_per_minute
     return (
-        WikidataApi(settings.api, contact=contact, cache=cache, patient=patient),
-        EndpointGraph(endpoint, contact=contact, cache=cache, patient=patient),
+        WikidataApi(settings.api, contact=contact, cache=cache, per_minute=rate, patient=patient),
+        EndpointGraph(endpoint, contact=contact, cache=cache, per_minute=rate, patient=patient),
     )

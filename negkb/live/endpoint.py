@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from http.client import HTTPException, IncompleteRead
 from io import BufferedIOBase
-from math import ceil
+from math import ceil, inf
 from time import monotonic
 from typing import Any, TypeAlias
 from urllib.error import HTTPError, URLError
@@ -22,7 +22,7 @@ from negkb.live.service import Fault, Reply, Service, check_size, host_of, requi
 # Each bound variable's value. An entity is its id, and any other term is its text in quotes.
 Row: TypeAlias = dict[str, str]
 
-WIKIDATA_LIMITS = Limits(parallel=5, requests=200, busy_seconds=60, errors=30)
+_WIKIDATA_LIMITS = Limits(parallel=5, busy_seconds=60, errors=30)
 _ENTITY = "http://www.wikidata.org/entity/"
 # Services cache the replies to GET, but refuse long URLs.
 _LONGEST_GET = 2000
@@ -38,6 +38,7 @@ class EndpointGraph:
         contact: str | None = None,
         limit: int | None = None,
         cache: Cache | None = None,
+        per_minute: float = inf,
         patient: bool = False,
     ) -> None:
         is_wikidata = f".{host_of(url)}".endswith(".wikidata.org")
@@ -46,7 +47,7 @@ class EndpointGraph:
             "SPARQL endpoint",
             url,
             contact=required_contact(contact) if is_wikidata else contact,
-            limits=WIKIDATA_LIMITS if is_wikidata else Limits(),
+            limits=(_WIKIDATA_LIMITS if is_wikidata else Limits())._replace(requests=per_minute),
             cache=cache,
             patient=patient,
         )

@@ -22,6 +22,10 @@ MOST_SUBJECTS = 5000
 _PLACE_LINKS = ("P131", "P17", "P30")
 
 
+class TooManyError(LookupFailedError):
+    """More matches than can be listed. A part of them must not pass for all."""
+
+
 class LiveFacts:
     """Offers `Facts`. A store, where there is one, only saves the requests for labels."""
 
@@ -73,7 +77,7 @@ class LiveFacts:
             fetched = others and self._fetch_subjects(property, wanted + others)
             fetched = fetched or self._fetch_subjects(property, wanted)
             if fetched is None:
-                raise LookupFailedError(
+                raise TooManyError(
                     f"Wikidata has more than {MOST_SUBJECTS:,} matches, too many to check."
                 )
             self._cache.put(topic, fetched)

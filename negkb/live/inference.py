@@ -8,13 +8,13 @@ from pathlib import Path
 
 import numpy as np
 
+from negkb.building.facts import write_facts
 from negkb.facts import Estimate, Inference, Scores
 from negkb.ids import Keys, to_ids
 from negkb.inference.fit import write_inference
 from negkb.inference.stored import StoredInference
 from negkb.live.cohort import Cohorts
 from negkb.store.reader import Store
-from negkb.store.writer import write_facts
 
 
 class _List(threading.local):

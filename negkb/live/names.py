@@ -1,7 +1,6 @@
 """Finds names with Wikidata's search, where a store's own index doesn't have them."""
 
 from collections.abc import Mapping, Sequence
-from os.path import commonprefix
 from types import MappingProxyType
 
 import numpy as np
@@ -54,7 +53,7 @@ class LiveNames:
         found = dict(zip(phrases, index.properties(phrases), strict=True)) if index else {}
         wanted = [each for each in dict.fromkeys(phrases) if not found.get(each)][:MOST_SEARCHES]
         # The search matches prefixes, so a stem finds the other forms of the last word.
-        stems = {phrase: commonprefix([phrase, _last_stemmed(phrase)]) for phrase in wanted}
+        stems = {phrase: _without_ending(phrase) for phrase in wanted}
         results = self._api.search(list(stems.values()), "property")
         for phrase in wanted:
             found[phrase] = [
@@ -104,6 +103,7 @@ def _match(hit: Hit) -> Match:
     return Match.ALIAS if hit.is_alias else Match.LABEL
 
 
-def _last_stemmed(phrase: str) -> str:
+def _without_ending(phrase: str) -> str:
     first, space, last = phrase.rpartition(" ")
-    return first + space + stem_key(last)
+    # A stem may end in an "i" for the word's "y".
+    return first + space + (stem_key(last).removesuffix("i") or last)

@@ -57,7 +57,7 @@ def outlines(ids: Iterable[str], links: Sequence[str]) -> str:
         "mul": '?item rdfs:label ?value FILTER(LANG(?value) = "mul")',
         "description": '?item schema:description ?value FILTER(LANG(?value) = "en")',
         "sitelinks": "?item wikibase:sitelinks ?value",
-        "dated": f"?item {'|'.join(f'p:{p}' for p in links)} ?statement . ?statement {_DATING} ?when",
+        "dated": f"?item {_any_of('p', links)} ?statement . ?statement {_DATING} ?when",
     }
     for p in links:
         parts[p] = (
@@ -114,11 +114,14 @@ def members(
 
 def naming(objects: Iterable[str], properties: Sequence[str]) -> str:
     """Those that have one of the objects as a value of one of the properties."""
-    path = "|".join(f"ps:{_checked(each)}" for each in properties)
-    back = "|".join(f"p:{each}" for each in properties)
     return f"""{_PREFIXES}SELECT DISTINCT ?item WHERE {{
-  {_among("value", objects)} ?statement {path} ?value . ?item {back} ?statement
+  {_among("value", objects)}
+  ?statement {_any_of("ps", properties)} ?value . ?item {_any_of("p", properties)} ?statement
 }}"""
+
+
+def _any_of(prefix: str, properties: Iterable[str]) -> str:
+    return "|".join(f"{prefix}:{_checked(each)}" for each in properties)
 
 
 def _among(variable: str, ids: Iterable[str]) -> str:

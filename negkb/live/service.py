@@ -148,6 +148,7 @@ def _json(reply: Reply) -> Any:
 
 def _status_fault(reply: Reply) -> Fault:
     status, pause = reply.status, retry_after(reply.headers)
+    logger.info("HTTP %d: %r", status, reply.body[:500])
     if status in (401, 403):
         cause = "refused access"
     elif status == 504 or (status >= 429 and _TIMEOUT.search(reply.body)):

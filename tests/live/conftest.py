@@ -1,0 +1,63 @@
+import orjson
+import pytest
+
+from negkb.build import build_store
+from negkb.live import pace
+from negkb.settings import Settings
+from tests.live import servers, world
+from tests.live.standin import CONTACT, StandIn
+
+
+@pytest.fixture(scope="session")
+def entities(shared):
+    return world.extract(shared, people=300)
+
+
+@pytest.fixture(scope="session")
+def turtle(entities, tmp_path_factory):
+    path = tmp_path_factory.mktemp("world") / "world.ttl"
+    path.write_text(world.turtle(entities), encoding="utf-8")
+    return path
+
+
+@pytest.fixture(scope="session")
+def world_store(entities, turtle):
+    dump = turtle.with_suffix(".json")
+    dump.write_bytes(b"[\n" + b",\n".join(map(orjson.dumps, entities.values())) + b"\n]\n")
+    build_store([dump], turtle.parent / "store")
+    return turtle.parent / "store"
+
+
+@pytest.fixture(scope="session")
+def oxigraph(turtle):
+    with servers.oxigraph(turtle) as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def virtuoso(turtle):
+    with servers.virtuoso(turtle) as url:
+        yield url
+
+
+@pytest.fixture
+def wikidata(entities, oxigraph):
+    with StandIn(entities, oxigraph) as standin:
+        yield standin
+
+
+@pytest.fixture
+def settings(wikidata):
+    return Settings(
+        wikidata=True, contact=CONTACT, api=wikidata.api_url, endpoint=wikidata.sparql_url
+    )
+
+
+@pytest.fixture(autouse=True)
+def _fresh_start(monkeypatch, tmp_path):
+    """An empty cache, no limits spent, and no way to the real services or through a proxy."""
+    monkeypatch.setenv("NEGKB_CACHE", str(tmp_path / "cache"))
+    for name in ("NEGKB_API", "NEGKB_ENDPOINT"):
+        monkeypatch.setenv(name, "not set by the test")
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    pace.pace_of.cache_clear()

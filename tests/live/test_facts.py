@@ -1,0 +1,132 @@
+"""Live facts, on each server, must agree with a store that was built from the same entities."""
+
+import numpy as np
+import pytest
+
+from negkb.entities import Rank, Unspecified
+from negkb.ids import to_keys
+from negkb.knowledge.hierarchy import Hierarchy
+from negkb.live import facts as facts_module
+from negkb.live.backend import open_live
+from negkb.live.facts import TooManyError
+from negkb.store.reader import Store
+from tests.live.world import RICH
+
+ACTOR, OSCAR, USA, HANKS = "Q33999", "Q19020", "Q30", "Q2263"
+
+
+@pytest.fixture(params=["oxigraph", "virtuoso"])
+def live(request, wikidata, settings):
+    wikidata.upstream = request.getfixturevalue(request.param)
+    return open_live(settings, None).facts
+
+
+@pytest.fixture(scope="module")
+def store(world_store):
+    return Store(world_store)
+
+
+@pytest.fixture(scope="module")
+def people(entities):
+    return to_keys(id for id, each in entities.items() if id in RICH or "P106" in each["claims"])
+
+
+def rich_claims(entities):
+    return [(id, *claim) for id in RICH for claim in entities[id]["claims"].items()]
+
+
+def rich_properties(entities, test):
+    found = [p for _, p, statements in rich_claims(entities) if any(map(test, statements))]
+    assert found
+    return found[:2]
+
+
+def test_entities_and_terms(live, store):
+    for id in (HANKS, *RICH, OSCAR, "P166", "Q6"):
+        assert (live.label(id), live.description(id)) == (store.label(id), store.description(id))
+        found, stored = live.entity(id), store.entity(id)
+        assert (found and (found.aliases, found.claims)) == (
+            stored and (stored.aliases, stored.claims)
+        )
+    assert live.entity("Q16231742").id == "Q3571994"
+    assert live.label("Q16231742") == "Kangnam"
+
+
+def test_links_come_by_the_hundred(live, store, entities, wikidata):
+    ids = sorted(entities)[::20]
+    live.prefetch(ids)
+    for id in ids:
+        assert live.label(id) == store.label(id)
+        for property in ("P31", "P279", "P361"):
+            found, stored = live.statements(id, property), store.statements(id, property)
+            assert sorted(map(str, (s[:2] for s in found))) == sorted(
+                map(str, (s[:2] for s in stored))
+            )
+    assert len(ids) > 400 and len(wikidata.calls) <= 12
+
+
+def test_sets(live, store, people, entities):
+    special = [
+        *rich_properties(entities, lambda each: each["rank"] == "deprecated"),
+        *rich_properties(entities, lambda each: each["mainsnak"]["snaktype"] == "novalue"),
+        *rich_properties(entities, lambda each: each["mainsnak"]["snaktype"] == "somevalue"),
+    ]
+    marked = 0
+    for property in ("P26", "P40", "P1971", "P166", "Y1", *special):
+        for look in (
+            lambda facts, p=property: facts.having(people, p, None),
+            lambda facts, p=property: facts.denying(people, p),
+        ):
+            assert np.array_equal(look(live), look(store)), property
+            marked += look(store).sum()
+    assert marked > 300
+    actors = store.subjects("P106", [ACTOR])
+    assert set(live.subjects("P106", [ACTOR])) == set(actors)
+    for look in (
+        lambda facts: facts.having(people, "P27", [USA]),
+        lambda facts: facts.named_by(people, "P26", actors),
+        lambda facts: facts.named_by(people, "P40", None),
+    ):
+        assert np.array_equal(look(live), look(store)) and look(store).any()
+
+
+def test_statements_below_the_best_rank_count_and_deprecated_ones_do_not(live, entities):
+    checked = set()
+    for id, property, statements in rich_claims(entities):
+        has_preferred = any(each["rank"] == "preferred" for each in statements)
+        for each in statements:
+            value = each["mainsnak"].get("datavalue", {}).get("value")
+            is_item = isinstance(value, dict) and "id" in value
+            if is_item and (each["rank"] == "deprecated" or has_preferred):
+                held = live.having(to_keys([id]), property, [value["id"]])[0]
+                assert held == (id in live.subjects(property, [value["id"]]))
+                assert held == (each["rank"] != "deprecated")
+                checked.add(each["rank"])
+    assert checked == {"deprecated", "normal", "preferred"}
+    statements = [
+        each for id in RICH for group in live.entity(id).claims.values() for each in group
+    ]
+    assert Rank.DEPRECATED not in {each.rank for each in statements}
+    assert set(Unspecified) <= {each.value for each in statements}
+
+
+def test_the_hierarchy_is_walked_a_level_at_a_time(live, store, wikidata):
+    narrower = Hierarchy(live).narrower("P106", ACTOR)
+    assert len(narrower) > 4 and len(wikidata.calls) <= 12
+    assert narrower.items() <= Hierarchy(store).narrower("P106", ACTOR).items()
+
+
+def test_too_many_matches_are_a_failure_and_not_a_shorter_list(live, monkeypatch):
+    monkeypatch.setattr(facts_module, "MOST_SUBJECTS", 20)
+    with pytest.raises(TooManyError):
+        live.subjects("P27", [USA])
+    # A crowded companion must not spoil the answer for another.
+    live.prefetch(["Q39", USA])
+    assert 0 < len(live.subjects("P27", ["Q39"])) < 20
+
+
+def test_what_wikidata_cannot_have_costs_no_request(live, wikidata):
+    for id in ("X1", "Q99999999999", "Q1 } DROP ALL"):
+        assert (live.entity(id), live.label(id), live.statements(id, "P31")) == (None, None, ())
+        assert not live.subjects("P31", [id])
+    assert not wikidata.calls

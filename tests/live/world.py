@@ -1,0 +1,139 @@
+"""A real part of the slice, as Wikibase's JSON and in Wikidata's RDF mapping."""
+
+import csv
+import re
+from itertools import islice
+
+import orjson
+from isal import igzip
+
+HIERARCHY = {"P17", "P30", "P31", "P131", "P156", "P279", "P361", "P576", "P749", "P1366"}
+# Merkel, Hanks, Hawking, Einstein, Pitt and Hitchcock.
+ALWAYS = ["Q567", "Q2263", "Q17714", "Q937", "Q35332", "Q7374"]
+# Whole entities with "no value", unknown values, every rank and a label in "mul".
+RICH = ["Q53713", "Q513", "Q1"]
+MERGED = {"Q16231742": "Q3571994"}
+
+PREFIXES = """@prefix wd: <http://www.wikidata.org/entity/> .
+@prefix wds: <http://www.wikidata.org/entity/statement/> .
+@prefix wdt: <http://www.wikidata.org/prop/direct/> .
+@prefix wdno: <http://www.wikidata.org/prop/novalue/> .
+@prefix p: <http://www.wikidata.org/prop/> .
+@prefix ps: <http://www.wikidata.org/prop/statement/> .
+@prefix pq: <http://www.wikidata.org/prop/qualifier/> .
+@prefix genid: <http://www.wikidata.org/.well-known/genid/> .
+@prefix wikibase: <http://wikiba.se/ontology#> .
+@prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
+@prefix skos: <http://www.w3.org/2004/02/skos/core#> .
+@prefix schema: <http://schema.org/> .
+@prefix owl: <http://www.w3.org/2002/07/owl#> .
+@prefix xsd: <http://www.w3.org/2001/XMLSchema#> .
+"""
+_ID = re.compile(rb'"id": ?"([QP]\d+)"')
+
+
+def extract(shared, people):
+    """The most viewed people, and what they refer to, cut to its place in the hierarchies."""
+    folder = shared / "wikidata"
+    with igzip.open(folder / "slice.json.gz") as dump:
+        lines = {m[1].decode(): line for line in dump if (m := _ID.search(line, 0, 100))}
+    with igzip.open(folder / "views.csv.gz", "rt") as table:
+        views = {row["Entity"]: float(row["QRank"]) for row in csv.DictReader(table)}
+
+    def read(id):
+        entity = orjson.loads(lines[id].rstrip(b",\n"))
+        entity["claims"] = entity.get("claims") or {}
+        # The slice has few sitelinks, so their number is made to follow the page views.
+        count = min(round(views.get(id, 0) ** 0.5 / 8), 300)
+        links = {f"w{n}wiki": {"site": f"w{n}wiki", "title": id} for n in range(count)}
+        entity["sitelinks"] = links | dict(islice((entity.get("sitelinks") or {}).items(), 1))
+        return entity
+
+    ranked = (read(id) for id in sorted(views, key=views.get, reverse=True) if id in lines)
+    workers = (each for each in ranked if len(each["claims"]) > 5 and "P106" in each["claims"])
+    world = {each["id"]: each for each in (*islice(workers, people), *map(read, ALWAYS))}
+    for name in (*RICH, "Q16231742-redirect"):
+        world |= orjson.loads((folder / f"raw/entitydata/{name}.json").read_bytes())["entities"]
+    level = list(world.values())
+    while level:
+        wanted = {id for each in level for id in _mentions(each) if id in lines} - world.keys()
+        level = [read(id) for id in sorted(wanted)]
+        for each in level:
+            each["claims"] = {p: s for p, s in each["claims"].items() if p in HIERARCHY}
+            world[each["id"]] = each
+    return world
+
+
+def _mentions(entity):
+    for property, statements in entity["claims"].items():
+        yield property
+        for statement in statements:
+            datavalue = statement["mainsnak"].get("datavalue", {})
+            if datavalue.get("type") == "wikibase-entityid":
+                yield _entity_id(datavalue["value"])
+
+
+def _entity_id(value):
+    return value.get("id") or f"Q{value['numeric-id']}"
+
+
+def turtle(world):
+    """The mapping as the query service has it: `wdt:` is best rank only, sitelinks on the item."""
+    lines = [f"wd:{old} owl:sameAs wd:{new} ." for old, new in MERGED.items()]
+    for id, entity in world.items():
+        if id.startswith("Q"):
+            lines.append(f"wd:{id} wikibase:sitelinks {len(entity['sitelinks'])} .")
+        lines += _terms(id, entity)
+        for property, statements in entity["claims"].items():
+            lines += _statements(id, property, statements)
+    return PREFIXES + "\n".join(lines)
+
+
+def _terms(id, entity):
+    aliases = [each for group in (entity.get("aliases") or {}).values() for each in group]
+    for predicate, terms in (
+        ("rdfs:label", (entity.get("labels") or {}).values()),
+        ("schema:description", (entity.get("descriptions") or {}).values()),
+        ("skos:altLabel", aliases),
+    ):
+        for term in terms:
+            if term["language"] in ("en", "mul", "de"):
+                yield f"wd:{id} {predicate} {_string(term['value'])}@{term['language']} ."
+
+
+def _statements(id, property, statements):
+    best = "preferred" if any(each["rank"] == "preferred" for each in statements) else "normal"
+    for number, each in enumerate(statements):
+        node = f"{id}-{property}-{number}"
+        yield f"wd:{id} p:{property} wds:{node} ."
+        yield f"wds:{node} wikibase:rank wikibase:{each['rank'].title()}Rank ."
+        yield _snak(f"wds:{node}", "ps", each["mainsnak"], node)
+        if each["rank"] == best:
+            yield _snak(f"wd:{id}", "wdt", each["mainsnak"], node)
+        for snaks in (each.get("qualifiers") or {}).values():
+            yield from (_snak(f"wds:{node}", "pq", snak, node) for snak in snaks)
+
+
+def _snak(subject, prefix, snak, node):
+    property = snak["property"]
+    if snak["snaktype"] == "novalue":
+        return f"{subject} a wdno:{property} ."
+    value = _literal(snak["datavalue"]) if snak["snaktype"] == "value" else f"genid:{node}"
+    return f"{subject} {prefix}:{property} {value} ."
+
+
+def _literal(datavalue):
+    kind, value = datavalue["type"], datavalue["value"]
+    if kind == "wikibase-entityid":
+        return f"wd:{_entity_id(value)}"
+    if kind == "time":
+        year, month, day = map(int, value["time"].partition("T")[0].rsplit("-", 2))
+        date = f"{year:0{4 + (year < 0)}}-{month or 1:02}-{day or 1:02}"
+        return f'"{date}T00:00:00Z"^^xsd:dateTime'
+    if kind == "quantity":
+        return f'"{value["amount"]}"^^xsd:decimal'
+    return _string(value["text"] if kind == "monolingualtext" else str(value))
+
+
+def _string(text):
+    return orjson.dumps(text).decode()
