@@ -85,6 +85,8 @@ class Question:
     choices: tuple[Choice, ...] = ()
     # What else the subject's name may mean, the likeliest first.
     namesakes: tuple[str, ...] = ()
+    # The word that stands for the subject.
+    pronoun: str | None = None
     # How a "fragment" bears on the previous question.
     follow_up: Literal["replace", "narrow", "correct"] | None = None
 

@@ -1,6 +1,6 @@
 """What the reader needs from an index of names. A store and live Wikidata both offer it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import IntEnum
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
@@ -39,8 +39,13 @@ class Names(Protocol):
     def statistics(self) -> "Statistics | None":
         """How the data uses its properties, where that is known."""
 
-    def items(self, names: Sequence[str]) -> Sequence[Sequence[Candidate]]:
-        """For each name, the items that bear exactly that name, the likeliest first."""
+    def items(
+        self, names: Sequence[str], typed: Mapping[str, str]
+    ) -> Sequence[Sequence[Candidate]]:
+        """For each name, the items that bear exactly that name, the likeliest first.
+
+        `typed` gives a frugal index the spelling of the names, with accents and punctuation.
+        """
 
     def properties(self, phrases: Sequence[str]) -> Sequence[Sequence[Candidate]]:
         """The same for properties, whose words may be inflected."""

@@ -1,7 +1,7 @@
 """The index of names: sorted hashes in memory-mapped arrays, so it opens at once at any size."""
 
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from hashlib import blake2b
 from itertools import product
 from pathlib import Path
@@ -15,7 +15,7 @@ from negkb.language.lookup import Candidate, Match
 from negkb.language.spelling import SHORTEST_MISSPELT, is_same_given_name, slips
 from negkb.language.statistics import Statistics, write_statistics
 from negkb.language.text import name_key, stem_key
-from negkb.language.variants import loose_key, short_names
+from negkb.language.variants import familiar_names, loose_key, short_names
 from negkb.store.arrays import load_array, save_arrays
 from negkb.store.reader import Store
 
@@ -23,7 +23,7 @@ HUMAN, DEMONYM = "Q5", "P1549"
 _MOST_NAMESAKES = 64
 # Marks that keep the keys of properties and of single words apart from the names of items.
 _PROPERTY, _WORD = "~", "#"
-_LEAST_USES_FOR_LOOSE = 3
+_OFTEN_USED = 2
 _MOST_SPELLINGS = 2000
 
 Entry = tuple[str, int, Match]
@@ -75,8 +75,10 @@ def _entries(store: Store, uses: Sequence[int]) -> Iterator[Entry]:
                     continue
                 yield key, row, match
                 words.update(key.split())
-                if uses[row] >= _LEAST_USES_FOR_LOOSE and not people[row]:
+                if uses[row] >= _OFTEN_USED and not people[row]:
                     yield loose_key(key) or key, row, Match.LOOSE
+                    if name[:1].isupper():
+                        yield from ((each, row, Match.SHORT) for each in familiar_names(key))
                 if match is Match.LABEL:
                     for short in short_names(name, key, is_person=people[row]):
                         yield short, row, Match.SHORT
@@ -85,10 +87,9 @@ def _entries(store: Store, uses: Sequence[int]) -> Iterator[Entry]:
 
 
 def _terms(store: Store) -> Iterator[tuple[int, str, Sequence[str]]]:
-    for entity in store.entities():
-        if (label := entity.label or entity.title) and (row := store.row(entity.id)) is not None:
-            titles = (entity.title,) if entity.title and entity.title != label else ()
-            yield row, label, entity.aliases + titles
+    for row, label, aliases, title in store.terms():
+        if name := label or title:
+            yield row, name, (*aliases, title) if title and title != name else aliases
 
 
 def _demonyms(store: Store) -> Iterator[Entry]:
@@ -111,7 +112,9 @@ class NameIndex:
             load_array(folder, name) for name in ("hashes", "rows", "matches", "prominence")
         )
 
-    def items(self, names: Sequence[str]) -> Sequence[Sequence[Candidate]]:
+    def items(
+        self, names: Sequence[str], typed: Mapping[str, str]
+    ) -> Sequence[Sequence[Candidate]]:
         found = self._find([*names, *(loose_key(name) or "+" for name in names)])
         return [exact or loose for exact, loose in zip(found, found[len(names) :], strict=False)]
 

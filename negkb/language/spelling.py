@@ -6,7 +6,7 @@ from rapidfuzz.distance import OSA
 
 # A shorter word is one slip away from too many others.
 SHORTEST_MISSPELT = 5
-_SHORTEST_NICKNAME = 3
+_SHORTEST_NICKNAME, _LONG_WORD = 3, 7
 
 
 def slips(word: str) -> set[str]:
@@ -17,6 +17,14 @@ def slips(word: str) -> set[str]:
         found.update((left + rest, left + rest[:1] + right[:1] + rest[1:]))
         found.update([left + letter + end for letter in ascii_lowercase for end in (right, rest)])
     return found - {word}
+
+
+def likely_slips(word: str) -> set[str]:
+    """The slips that hardly ever turn one English word into another."""
+    near = {each for each in slips(word) if each[:1] == word[0]}
+    if len(word) >= _LONG_WORD:
+        return near
+    return {each for each in near if len(word) > 3 and sorted(each) == sorted(word)}
 
 
 def is_same_given_name(typed: str, known: str) -> bool:

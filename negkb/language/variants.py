@@ -9,6 +9,7 @@ _QUALIFIER = re.compile(r" \(.*\)$|, [A-Z][\w .]+$")
 _AFTER_SURNAME = frozenset(("jr", "sr", "ii", "iii", "iv"))
 _PARTICLES = frozenset(("da", "de", "del", "di", "du", "la", "le", "van", "von", "bin", "al"))
 _LINKING_WORDS = frozenset(("the", "of", "for", "in", "a", "an"))
+_OFTEN_LEFT_OUT = frozenset(("prize", "award", "awards", "university", "college", "party"))
 _AWARD_WORDS = frozenset(("prize", "award"))
 
 
@@ -26,6 +27,16 @@ def short_names(name: str, key: str, *, is_person: bool) -> Iterator[str]:
         yield words[-1]
         if len(words) > 2:
             yield " ".join(words[-2:] if words[-2] in _PARTICLES else (words[0], words[-1]))
+
+
+def familiar_names(key: str) -> Iterator[str]:
+    """What people call something that they often speak of: "Oscar", "Pulitzer", "Yale"."""
+    key = key.removeprefix("the ").removeprefix("university of ")
+    rest, _, last = key.rpartition(" ")
+    yield key
+    yield from (f"{rest} {each}".lstrip() for each in singulars(last)[:1])
+    if rest and last in _OFTEN_LEFT_OUT:
+        yield rest
 
 
 def loose_key(key: str) -> str | None:

@@ -1,0 +1,84 @@
+"""Words that only say which entity a name means: "the film Juno", "Paris, Texas"."""
+
+from collections.abc import Sequence
+
+from negkb.facts import Facts
+from negkb.language.pieces import ENTITIES, Piece, Tag
+from negkb.language.plausibility import USUAL, Plausibility
+from negkb.language.text import name_key
+from negkb.language.wording import KINDS
+
+_KIND_PROPERTIES = ("P31", "P106", "P39", "P136")
+_ORIGINS = ("P27", "P495", "P17", "P131")
+_MAKERS = ("P57", "P50", "P175", "P170")
+_PLACES = frozenset(("city", "town", "state", "island", "country", "province", "county", "nation"))
+# The first properties that the table lists for a kind are the ones that tell it from others.
+_TELLING = 2
+
+
+class Apposition:
+    def __init__(self, facts: Facts, plausibility: Plausibility) -> None:
+        self._facts, self._plausibility = facts, plausibility
+
+    def absorb(self, pieces: Sequence[Piece], *, keep_last: bool) -> list[Piece]:
+        """Drop each description that is true of a name beside it, and the namesakes it isn't."""
+        done: list[Piece] = []
+        for index, piece in enumerate(pieces):
+            if piece.tag is Tag.NAME and not piece.plural:
+                done.append(self._absorb_before(done, piece))
+            elif keep_last and index == len(pieces) - 1 and "(" not in piece.before:
+                done.append(piece)
+            elif not self._absorb_after(done, piece):
+                done.append(piece)
+        return done
+
+    def _absorb_before(self, done: list[Piece], name: Piece) -> Piece:
+        if self._absorb_after(done, name):
+            return done.pop()
+        while done:
+            length = 2 if len(done) > 1 and done[-1].key == "of" and done[-2].key in _PLACES else 1
+            word = done[-length]
+            asked_for = len(done) > length and done[-length - 1].tag in (Tag.WH, Tag.A)
+            if word.plural or asked_for or (word.tag is Tag.NAME and not word.possessive):
+                break
+            if not (narrowed := self._narrow(name, word, _MAKERS)):
+                break
+            name = narrowed
+            del done[-length:]
+        return name
+
+    def _absorb_after(self, done: list[Piece], word: Piece) -> bool:
+        linked = bool(done) and (done[-1].tag is Tag.THE or done[-1].key == "by")
+        length = 2 if linked else 1
+        if len(done) < length or word.plural or word.tag is Tag.ADJECTIVE:
+            return False
+        name = done[-length]
+        if name.tag is not Tag.NAME or name.possessive or name.plural:
+            return False
+        narrowed = self._narrow(name, word, _MAKERS if done[-1].key == "by" else _ORIGINS)
+        if narrowed:
+            done[-length:] = [narrowed._replace(possessive=word.possessive)]
+        return bool(narrowed)
+
+    def _narrow(self, name: Piece, word: Piece, links: Sequence[str]) -> Piece | None:
+        if word.tag not in ENTITIES and not (word.tag is Tag.NOUN and word.key in KINDS):
+            return None
+        if word.tag is not Tag.NAME:
+            links = _ORIGINS if word.tag is Tag.ADJECTIVE else _KIND_PROPERTIES
+        kept = [each for each in name.candidates if self.describes(word, each.id, links)]
+        if not kept and word.key in KINDS and word.tag is not Tag.NAME:
+            senses = list(KINDS[word.key].named)[:_TELLING]
+            fit, target = self._plausibility.fit, self._plausibility.target
+            kept = [
+                each
+                for each in name.candidates
+                if any(fit(target(each.id), sense) >= USUAL for sense in senses)
+            ]
+        return name._replace(candidates=tuple(kept)) if kept else None
+
+    def describes(self, word: Piece, id: str, links: Sequence[str]) -> bool:
+        meant = {each.id for each in word.candidates}
+        if any(meant.intersection(self._plausibility.values(id, link)) for link in links):
+            return True
+        description = name_key(self._facts.description(id) or "")
+        return word.tag is not Tag.NAME and f" {word.key} " in f" {description} "

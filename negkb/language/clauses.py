@@ -1,0 +1,268 @@
+"""Groups pieces into clauses, each of which says one thing about what the question is about."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from negkb.language.pieces import (
+    AUXILIARIES,
+    CONNECTIVES,
+    ENTITIES,
+    PRONOUNS,
+    TENSES,
+    Piece,
+    Tag,
+    UnclearError,
+)
+
+_OBJECTS = (*ENTITIES, *PRONOUNS, Tag.BOUND)
+_ADVERBS = (Tag.NOT, *TENSES, Tag.FILLER)
+# How likely a word is to be meant the other way round than its place in the sentence suggests.
+_FIXED, _UNLIKELY, _OPEN = 0.0, 0.04, 0.5
+
+
+class Word(NamedTuple):
+    """A word for a property. It is turned if the object comes first: "did Spielberg direct"."""
+
+    piece: Piece
+    turned: bool
+    doubt: float
+
+
+@dataclass
+class Clause:
+    pieces: list[Piece] = field(default_factory=list)
+    joined_by: Tag | None = None
+    # It belongs to the noun phrase that the question begins with.
+    in_head: bool = False
+    auxiliary: Piece | None = None
+    words: list[Word] = field(default_factory=list)
+    object: Piece | None = None
+    # The object is the grammatical subject: "films that Spielberg directed".
+    fronted: bool = False
+    # "With children", "whose father is", "has an Oscar".
+    owning: bool = False
+    negations: int = 0
+
+    def has(self, *tags: Tag) -> bool:
+        return any(piece.tag in tags for piece in self.pieces)
+
+    def is_empty(self) -> bool:
+        return self.object is None and not self.has(Tag.NOUN, Tag.VERB, Tag.ASKER)
+
+    def unclear(self, problem: str | None = None) -> UnclearError:
+        return UnclearError(self.pieces[0], self.pieces[-1], problem)
+
+
+def split_clauses(pieces: Sequence[Piece], *, has_subject: bool) -> list[Clause]:
+    """Without a subject of their own, the pieces begin with a noun phrase for what is asked for."""
+    return _Splitter(pieces, has_subject).split()
+
+
+class _Splitter:
+    def __init__(self, pieces: Sequence[Piece], has_subject: bool) -> None:
+        self._pieces, self._index = pieces, 0
+        self._has_subject, self._in_head = has_subject, not has_subject
+        self._done: list[Clause] = []
+        self._clause = Clause()
+
+    def split(self) -> list[Clause]:
+        for self._index, piece in enumerate(self._pieces):
+            if "," in piece.before and not self._clause.is_empty() and piece.tag in _OBJECTS:
+                self._close(self._next_connective())
+            self._take(piece)
+            self._clause.pieces.append(piece)
+        last = self._clause
+        if last.is_empty() and (last.negations or last.has(Tag.PREPOSITION, *CONNECTIVES)):
+            raise last.unclear()
+        self._close()
+        return self._done
+
+    def _take(self, piece: Piece) -> None:
+        if piece.tag in _OBJECTS:
+            self._take_object(piece)
+        elif piece.tag is Tag.NOUN:
+            self._take_noun(piece)
+        elif piece.tag is Tag.VERB:
+            self._take_verb(piece)
+        elif piece.tag is Tag.PREPOSITION:
+            self._take_preposition(piece)
+        elif piece.tag in AUXILIARIES:
+            self._take_auxiliary(piece)
+        elif piece.tag in (Tag.NOT, Tag.NON, Tag.LESS):
+            self._take_negation(piece)
+        elif piece.tag in (*CONNECTIVES, Tag.WH, Tag.WHOSE):
+            self._take_connective(piece)
+        elif piece.tag is Tag.ASKER:
+            self._clause.words.append(Word(piece, False, _FIXED))
+        elif piece.tag in TENSES:
+            if self._clause.object and self._ahead(_ADVERBS) and not self._gap_ahead():
+                self._close()
+        elif piece.tag not in (Tag.A, Tag.THE, Tag.FILLER, Tag.ONES, Tag.SOMEONE):
+            raise UnclearError(piece)
+
+    def _close(self, joined_by: Tag | None = None) -> None:
+        if not self._clause.is_empty():
+            self._done.append(self._clause)
+            self._clause = Clause()
+        self._clause.joined_by = self._clause.joined_by or joined_by
+
+    def _ahead(self, skipped: Sequence[Tag] = ()) -> Piece | None:
+        return next((p for p in self._pieces[self._index + 1 :] if p.tag not in skipped), None)
+
+    def _next_connective(self) -> Tag:
+        later = (piece.tag for piece in self._pieces[self._index :])
+        return Tag.OR if next((t for t in later if t in CONNECTIVES), 0) is Tag.OR else Tag.AND
+
+    def _gap_ahead(self) -> bool:
+        """Whether the object is the subject of what follows, which lacks an object of its own."""
+        clause = self._clause
+        if clause.object is None or clause.object.tag not in (Tag.NAME, Tag.CLASS, Tag.PRONOUN):
+            return False
+        if self._has_subject:
+            return False
+        if clause.fronted:
+            return not clause.has(Tag.VERB)
+        if clause.has(Tag.VERB) or clause.object.plural or (clause.in_head and not self._done):
+            return False
+        worded = False
+        for piece in self._pieces[self._index :]:
+            if piece.tag in (*CONNECTIVES, Tag.WH, Tag.BOUND) or (worded and piece.key == "with"):
+                break
+            if piece.tag in _OBJECTS:
+                return False
+            worded = worded or piece.tag in (Tag.VERB, Tag.PREPOSITION)
+        return worded
+
+    def _front(self) -> bool:
+        """Keep the clause open if its object turns out to be its subject, else begin the next."""
+        if self._clause.object is None:
+            return False
+        if self._gap_ahead():
+            self._clause.fronted, self._clause.in_head = True, False
+            return True
+        self._close()
+        return False
+
+    def _take_object(self, piece: Piece) -> None:
+        clause = self._clause
+        if piece.tag is Tag.BOUND and clause.words and clause.object is None:
+            pass
+        elif clause.object or (clause.in_head and clause.has(Tag.NOUN) and self._is_head_noun()):
+            self._close()
+        clause = self._clause
+        clause.object, clause.in_head = piece, self._in_head
+        clause.negations += piece.negated
+        after_do = clause.auxiliary is not None and clause.auxiliary.tag is Tag.DO
+        clause.fronted = after_do and not (
+            clause.has(Tag.VERB) or clause.owning or self._has_subject
+        )
+        if clause.fronted:
+            # "What language do people in Iran speak" is about Iran.
+            clause.words = [word for word in clause.words if word.piece.tag is not Tag.PREPOSITION]
+        if clause.words and clause.words[-1].piece.tag is Tag.NOUN and not piece.possessive:
+            if clause.pieces[-1].tag is Tag.NOUN:
+                clause.words[-1] = Word(clause.words[-1].piece, True, _OPEN)
+
+    def _is_head_noun(self) -> bool:
+        return self._pieces[self._index].tag is Tag.CLASS
+
+    def _take_noun(self, piece: Piece) -> None:
+        clause = self._clause
+        if clause.has(Tag.NOUN) and (
+            (clause.pieces[-1].tag in (Tag.THE, Tag.A) and not clause.has(Tag.VERB, *AUXILIARIES))
+            or any(word.piece.possessive for word in clause.words)
+        ):
+            raise UnclearError(clause.pieces[0], piece)
+        if clause.object is None:
+            clause.in_head = self._in_head
+            clause.words.append(Word(piece, clause.owning, _FIXED))
+        elif clause.object.possessive or clause.object.tag is Tag.POSSESSOR:
+            clause.words.append(Word(piece, False, _FIXED))
+        elif clause.pieces[-1].tag in (*_OBJECTS, Tag.NOUN) and not clause.object.plural:
+            stranded = clause.fronted or (clause.auxiliary is not None and self._gap_ahead())
+            clause.words.append(Word(piece, clause.owning or stranded, _OPEN))
+        else:
+            clause.words.append(Word(piece, True, _FIXED)) if self._front() else self._take(piece)
+
+    def _take_verb(self, piece: Piece) -> None:
+        clause, following = self._clause, self._ahead()
+        if clause.object and clause.pieces[-1] is clause.object and not clause.object.plural:
+            modifies = self._in_head and following is not None and following.tag in ENTITIES
+            if piece.before == "-" or (modifies and clause.object.tag is not Tag.CLASS):
+                clause.words.append(Word(piece, False, _OPEN))
+                return
+        self._in_head = False
+        if clause.object is None and clause.has(Tag.VERB) and clause.negations:
+            self._close()
+        self._front()
+        passive = following is not None and following.key == "by"
+        self._clause.in_head = self._clause.owning = False
+        self._clause.words.append(Word(piece, self._clause.fronted != passive, _UNLIKELY))
+
+    def _take_preposition(self, piece: Piece) -> None:
+        clause, following = self._clause, self._ahead((Tag.FILLER, *TENSES))
+        stranded = following is None or following.tag in (*CONNECTIVES, Tag.WH)
+        if clause.object is None:
+            if piece.key == "with" and clause.has(Tag.VERB) and not self._names_value(following):
+                self._close()
+        elif not (stranded and clause.has(Tag.VERB, Tag.NOUN)):
+            self._front()
+        clause = self._clause
+        if self._done or not clause.is_empty() or clause.has(Tag.SOMEONE, Tag.ONES):
+            self._in_head = False
+        clause.owning = clause.owning or (piece.key == "with" and not clause.has(Tag.NOUN))
+        clause.words.append(Word(piece, clause.object is not None, _FIXED))
+
+    def _names_value(self, following: Piece | None) -> bool:
+        return following is None or following.tag is not Tag.NOT
+
+    def _take_auxiliary(self, piece: Piece) -> None:
+        clause = self._clause
+        opening = not self._done and clause.is_empty() and not clause.has(Tag.SOMEONE, Tag.ONES)
+        following = self._ahead((Tag.FILLER,))
+        # "Who are the actors that ..." has its head yet to come.
+        self._in_head = self._in_head and opening and piece.tag is Tag.BE
+        if self._in_head and following and following.tag in (Tag.NOT, Tag.EVER):
+            self._in_head = False
+        if clause.object and not (clause.fronted and self._ahead(_ADVERBS) is None):
+            self._front()
+        elif clause.object is None and clause.has(Tag.VERB):
+            self._close()
+        clause = self._clause
+        clause.auxiliary = clause.auxiliary if clause.fronted else piece
+        clause.owning = piece.tag is Tag.HAVE or (clause.has(Tag.WHOSE) and clause.owning)
+
+    def _take_negation(self, piece: Piece) -> None:
+        clause = self._clause
+        if piece.tag is Tag.LESS:
+            if clause.is_empty() or piece.before not in ("-", " "):
+                raise UnclearError(piece)
+            clause.owning = True
+            clause.words = [word._replace(turned=True) for word in clause.words]
+        elif piece.tag is Tag.NON:
+            if clause.object:
+                self._close()
+        else:
+            self._in_head = False
+            if clause.object and self._ahead(_ADVERBS) is not None:
+                self._front()
+            elif clause.object is None and clause.has(Tag.VERB) and piece.key == "not":
+                self._close()
+        self._clause.negations += 1
+
+    def _take_connective(self, piece: Piece) -> None:
+        clause = self._clause
+        if piece.tag in (Tag.WH, Tag.WHOSE):
+            # A noun that still lacks its object is what is asked for: "the label that X is on".
+            if clause.object or clause.has(Tag.VERB) or (clause.words and not clause.in_head):
+                self._close(Tag.WH)
+            if self._done or not self._clause.is_empty() or clause.has(Tag.SOMEONE, Tag.ONES):
+                self._in_head = False
+            self._clause.owning = piece.tag is Tag.WHOSE
+            return
+        following = self._ahead((Tag.A, Tag.THE, Tag.FILLER, Tag.NON))
+        if piece.tag not in (Tag.AND, Tag.OR) or not following or following.tag not in ENTITIES:
+            self._in_head = False
+        self._close(piece.tag)
+        self._clause.negations += piece.tag is Tag.EXCEPT

@@ -1,0 +1,215 @@
+"""Turns clauses into conditions: what each leaves unsaid, and how far each negation reaches."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from negkb.knowledge.properties import traits
+from negkb.language.clauses import Clause, Word
+from negkb.language.pieces import PRONOUNS, Piece, Tag
+from negkb.language.plausibility import Plausibility, Target
+from negkb.language.senses import Option, Senses
+from negkb.question import Condition, Mention, Pattern, Tense
+
+_AWARDS = ("P166", "P1411")
+_PAST = frozenset(("was", "were", "did", "had", "been", "became", "won", "held", "got", "led"))
+_COORDINATED = (Tag.AND, Tag.BUT, Tag.OR, Tag.NOR, Tag.EXCEPT)
+_EXCLUSION_COST = 1.0
+
+
+@dataclass
+class Part:
+    """One condition, with the clauses that it comes from and what else each may mean."""
+
+    clauses: list[Clause]
+    options: list[list[Option]]
+    negated: bool
+
+    @property
+    def pattern(self) -> Pattern:
+        return self.options[0][0].pattern
+
+    def condition(self) -> Condition:
+        patterns = (
+            replace(options[0].pattern, tense=_tense(clause, options[0].pattern, self.negated))
+            for clause, options in zip(self.clauses, self.options, strict=True)
+        )
+        return Condition(tuple(dict.fromkeys(patterns)), self.negated)
+
+
+@dataclass
+class Description:
+    """All that the clauses say of the target."""
+
+    parts: list[Part] = field(default_factory=list)
+    excluded: list[Mention] = field(default_factory=list)
+    score: float = 0.0
+
+    def mentions(self) -> list[Mention]:
+        return self.excluded + [
+            Mention(id, clause.object.start, clause.object.end, part.negated)
+            for part in self.parts
+            for clause, options in zip(part.clauses, part.options, strict=True)
+            if clause.object and (id := options[0].pattern.object)
+        ]
+
+
+class Describer:
+    def __init__(self, plausibility: Plausibility) -> None:
+        self._plausibility = plausibility
+        self._senses = Senses(plausibility)
+
+    def describe(
+        self, clauses: Sequence[Clause], target: Target, *, continues: bool = False
+    ) -> Description:
+        """The target is what is known beforehand. The head of the phrase may tell more."""
+        head = max((index for index, each in enumerate(clauses) if each.in_head), default=None)
+        if head is not None and target.id is None:
+            options = self._options(clauses[head], None, Target(), is_head=True)
+            if options and (kind := self._plausibility.holders(options[0].pattern)).classes:
+                target = kind
+        description = Description()
+        for index, clause in enumerate(clauses):
+            previous = description.parts[-1] if description.parts else None
+            is_head = index == head or (clause.in_head and clause.object and clause.object.plural)
+            known = Target() if index == head else target
+            options = self._options(clause, previous, known, is_head=bool(is_head))
+            if options:
+                description.score += options[0].score
+                _add(description.parts, clause, options)
+            else:
+                self._exclude(description, clause, target)
+        if not description.parts and not continues:
+            raise clauses[0].unclear()
+        return description
+
+    def _options(
+        self, clause: Clause, previous: Part | None, target: Target, *, is_head: bool
+    ) -> list[Option]:
+        link = "modifier" if clause.in_head and not is_head else "be"
+        if clause.owning:
+            link = "with"
+        elif clause.fronted and not clause.words:
+            return []
+        if previous and (found := self._elliptical(clause, previous, target)):
+            return found
+        if previous and _qualifies(clause, previous):
+            return []
+        return self._senses.options(clause, clause.words, clause.object, target, link)
+
+    def _elliptical(self, clause: Clause, previous: Part, target: Target) -> list[Option]:
+        """What the clause means with the words or the object of the one before."""
+        before, object = previous.clauses[-1], clause.object
+        if object is None or (object.key == "it" and previous.pattern.object):
+            named = next((each.object for each in previous.clauses if each.object), None)
+            about_award = previous.pattern.property in _AWARDS and not clause.has(Tag.NOUN)
+            if named and (about_award or object or clause.has(Tag.ONES)):
+                options = self._senses.options(clause, clause.words, named, target, "be")
+                return [each for each in options if each.pattern.object == previous.pattern.object]
+            return []
+        if clause.has(Tag.NOUN, Tag.VERB) or before.in_head:
+            return []
+        if object.tag is Tag.BOUND:
+            verbs = [word for word in before.words if word.piece.tag is not Tag.PREPOSITION]
+            return self._senses.options(clause, verbs, object, target, "be") if verbs else []
+        if clause.joined_by not in _COORDINATED or (clause.auxiliary and not clause.words):
+            return []
+        words: list[Word] = before.words
+        if clause.words:
+            words = [word for word in words if word.piece.tag is not Tag.PREPOSITION] + clause.words
+        clause.words = words if words and not clause.words else clause.words
+        clause.owning = clause.owning or before.owning
+        found = self._senses.options(
+            clause, words, object, target, "with" if before.owning else "be"
+        )
+        if not found:
+            clause.words = [word for word in clause.words if word.piece in clause.pieces]
+        return found
+
+    def _exclude(self, description: Description, clause: Clause, target: Target) -> None:
+        """A name that describes nothing may be left out of a list: "Beatles other than Lennon"."""
+        name = clause.object
+        continued = description.excluded and clause.joined_by in (Tag.AND, Tag.OR, Tag.NOR)
+        if not name or name.tag is not Tag.NAME or clause.words or clause.owning or target.id:
+            raise clause.unclear()
+        if not (clause.negations == 1 or continued):
+            raise clause.unclear()
+        id = self._member(name, description.parts[0].pattern if description.parts else None, target)
+        if id is None:
+            raise clause.unclear()
+        description.excluded.append(Mention(id, name.start, name.end, negated=True))
+        description.score -= _EXCLUSION_COST
+
+    def _member(self, name: Piece, pattern: Pattern | None, target: Target) -> str | None:
+        """The bearer of the name that could be on the list."""
+        values, ids = self._plausibility.values, [each.id for each in name.candidates]
+        if pattern and pattern.object:
+            for id in ids:
+                subject, value = (pattern.object, id) if pattern.inverse else (id, pattern.object)
+                if value in values(subject, pattern.property):
+                    return id
+        alike = (id for id in ids if set(values(id, "P31")) & set(target.classes))
+        return next(alike, None if target.classes else ids[0])
+
+
+def _qualifies(clause: Clause, previous: Part) -> bool:
+    """Whether it says more about the previous statement: "won an Oscar in 1994"."""
+    before = previous.clauses[-1]
+    if clause.joined_by or clause.auxiliary or clause.negations or clause.has(Tag.VERB, Tag.NOUN):
+        return False
+    if before.in_head or clause.object is None or clause.object.tag in PRONOUNS:
+        return False
+    if not clause.words and clause.object.tag is not Tag.BOUND:
+        # Two nouns in a row are one thing, and denying it denies neither.
+        return previous.negated or before.has(Tag.VERB, Tag.PREPOSITION) or before.owning
+    if previous.pattern.property in _AWARDS or previous.pattern.object is None:
+        return not (
+            clause.owning
+            or (before.owning and clause.words and clause.words[0].piece.key == "from")
+        )
+    if before.has(Tag.VERB) and clause.object.tag is not Tag.BOUND:
+        return not clause.owning and clause.words[0].piece.key not in ("from", "by")
+    return previous.negated and not clause.owning and not before.owning
+
+
+def _add(parts: list[Part], clause: Clause, options: list[Option]) -> None:
+    negated = clause.negations % 2 == 1 and not clause.has(Tag.ANYMORE)
+    previous = parts[-1] if parts else None
+    if previous is None or clause.joined_by not in (Tag.AND, Tag.OR, Tag.NOR):
+        parts.append(Part([clause], [options], negated))
+        return
+    bare = not clause.negations and not clause.auxiliary and not clause.has(Tag.VERB, Tag.WH)
+    bare = bare and not clause.has(Tag.PREPOSITION)
+    alike = options[0].pattern.property == previous.pattern.property
+    if clause.joined_by is Tag.AND:
+        # "Actors and singers" are either, and "without a wife and children" has neither.
+        if not (bare and (previous.negated or (clause.in_head and alike))):
+            parts.append(Part([clause], [options], negated))
+            return
+    elif clause.joined_by is Tag.NOR and not previous.negated:
+        parts.append(Part([clause], [options], True))
+        return
+    elif negated and clause.joined_by is Tag.OR:
+        raise clause.unclear("I can't answer for one negation or another. Ask for each in turn.")
+    previous.clauses.append(clause)
+    previous.options.append(options)
+    if not clause.auxiliary:
+        clause.pieces += [each for each in previous.clauses[0].pieces if each.tag is Tag.EVER]
+        clause.auxiliary = previous.clauses[0].auxiliary
+
+
+def _tense(clause: Clause, pattern: Pattern, negated: bool) -> Tense:
+    if not traits(pattern.property).present:
+        return "usual"
+    if clause.has(Tag.ANYMORE, Tag.FORMER):
+        return "no_longer"
+    if clause.has(Tag.NOW) and not clause.has(Tag.EVER):
+        return "now"
+    verbs = [word.piece.key for word in clause.words if word.piece.tag is Tag.VERB]
+    auxiliary = clause.auxiliary.key if clause.auxiliary else None
+    if clause.has(Tag.EVER) or auxiliary in _PAST:
+        return "ever"
+    if auxiliary in ("is", "are") and pattern.property == "P26" and not clause.has(Tag.NOUN):
+        return "now"
+    past = auxiliary not in ("is", "are") and any(v in _PAST or v.endswith("ed") for v in verbs)
+    # Who is said to have no spouse isn't expected to be a widow or divorced either.
+    return "ever" if past or (negated and pattern.property == "P26") else "usual"

@@ -1,0 +1,165 @@
+"""Completes a question from the one before it: pronouns, "and Einstein?", "only the German ones"."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from negkb.language.pieces import Sense
+from negkb.language.plausibility import LEAST, UNTOLD, USUAL, Target
+from negkb.language.reader import Reader
+from negkb.language.wording import IMPLIED
+from negkb.question import Condition, Pattern, Question
+
+_NOTHING_BEFORE = "Who or what do you mean? Please ask the whole question."
+_NO_PLACE = "I can't tell how that goes with the last question. Please ask the whole question."
+_ORIGINS = tuple(IMPLIED["demonym"].named)
+
+
+def complete(
+    question: Question, previous: Question | None, reader: Reader, shown: Sequence[str] = ()
+) -> Question:
+    """`previous` is the last completed question, and `shown` the entities of its answer."""
+    if question.kind == "fragment":
+        if previous is None or previous.kind in ("declined", "fragment", "failed"):
+            return _declined(question, _NOTHING_BEFORE)
+        return _merged(question, previous, reader) or _declined(question, _NO_PLACE)
+    if question.kind == "difference" and question.subject and question.other is None:
+        other = previous and previous.subject
+        return replace(question, other=other) if other else _declined(question, _NOTHING_BEFORE)
+    if question.subject is None and question.pronoun:
+        return _with_subject(question, previous, reader, shown)
+    return question
+
+
+def _declined(question: Question, problem: str) -> Question:
+    return Question("declined", negated=question.negated, problem=problem)
+
+
+def _with_subject(
+    question: Question, previous: Question | None, reader: Reader, shown: Sequence[str]
+) -> Question:
+    """The topic stays, unless only the answer or another name of the last question fits."""
+    earlier = [previous.subject, *(each.id for each in previous.mentions)] if previous else []
+    ids = [id for id in dict.fromkeys((*earlier[:1], *shown[: len(shown) == 1], *earlier)) if id]
+    plausibility = reader.plausibility
+    is_person = question.pronoun in ("he", "she", "him", "her", "his")
+    patterns = question.conditions[0].any_of if question.conditions else ()
+    for id in ids:
+        target = plausibility.target(id)
+        if question.pronoun in ("it", "its") and plausibility.is_person(id):
+            continue
+        if is_person and not plausibility.may_be(id, female=question.pronoun in ("she", "her")):
+            continue
+        if not patterns:
+            return replace(question, subject=id)
+        fits = [plausibility.fit(target, Sense(each.property, each.inverse)) for each in patterns]
+        if max(fits) < LEAST:
+            continue
+        if question.kind in ("values", "count", "negatives"):
+            best = Condition((patterns[fits.index(max(fits))],))
+            question = replace(question, conditions=(best, *question.conditions[1:]))
+        conditions = tuple(_suited(each, target, reader) for each in question.conditions)
+        return replace(question, subject=id, conditions=conditions)
+    return _declined(question, _NOTHING_BEFORE)
+
+
+def _merged(fragment: Question, previous: Question, reader: Reader) -> Question | None:
+    if previous.kind == "clarify" or (fragment.follow_up == "correct" and not fragment.subject):
+        return _with_namesake(fragment, previous, reader)
+    if fragment.subject:
+        return _with_name((fragment.subject, *fragment.namesakes), previous, reader)
+    target = _target_of(previous, reader)
+    added = tuple(_suited(each, target, reader) for each in fragment.conditions)
+    senses = [Sense(p.property, p.inverse) for each in added for p in each.any_of]
+    if target.classes and any(reader.plausibility.fit(target, sense) < LEAST for sense in senses):
+        return None
+    negated = previous.negated or fragment.negated
+    if previous.kind in ("yes_no", "why_not"):
+        return replace(previous, kind="yes_no", conditions=added, negated=fragment.negated)
+    if previous.kind not in ("list", "count", "values"):
+        return None
+    # "Only the French ones" after "only the German ones" asks for the French instead.
+    again = {(each.any_of[0].property, each.negated) for each in added}
+    replaces = fragment.follow_up == "replace"
+    kept = [
+        each
+        for index, each in enumerate(previous.conditions)
+        if index == 0
+        or (each.any_of[0].property, each.negated) not in again
+        or not (replaces or (Sense(each.any_of[0].property) in _ORIGINS and not each.negated))
+    ]
+    excluded = previous.excluded + fragment.excluded
+    return replace(previous, conditions=(*kept, *added), excluded=excluded, negated=negated)
+
+
+def _target_of(question: Question, reader: Reader) -> Target:
+    """What further conditions would speak of."""
+    plausibility = reader.plausibility
+    if question.subject and question.kind not in ("values", "count"):
+        return plausibility.target(question.subject)
+    if not question.conditions:
+        return Target()
+    first = question.conditions[0].any_of[0]
+    if question.subject:
+        first = Pattern(first.property, question.subject, not first.inverse)
+    return plausibility.holders(first)
+
+
+def _suited(condition: Condition, target: Target, reader: Reader) -> Condition:
+    """ "German" is a person's citizenship, but a film's country of origin."""
+
+    def suited(pattern: Pattern) -> Pattern:
+        if Sense(pattern.property) not in _ORIGINS[:3] or not pattern.object or not target.classes:
+            return pattern
+        best = max(_ORIGINS[:3], key=lambda sense: reader.plausibility.fit(target, sense))
+        return replace(pattern, property=best.property)
+
+    return replace(condition, any_of=tuple(map(suited, condition.any_of)))
+
+
+def _with_name(ids: Sequence[str], previous: Question, reader: Reader) -> Question | None:
+    """Put the name where the last question has something of its kind."""
+    plausibility = reader.plausibility
+    options: list[tuple[float, Question]] = []
+    for rank, id in enumerate(ids):
+        target, weight = plausibility.target(id), 0.7**rank
+        if previous.subject:
+            alike = set(target.classes) & set(plausibility.target(previous.subject).classes)
+            fit = 1.0 if alike else UNTOLD
+            if previous.conditions and not alike:
+                first = previous.conditions[0].any_of[0]
+                fit = plausibility.fit(target, Sense(first.property, first.inverse))
+            namesakes = tuple(each for each in ids if each != id)
+            swapped = replace(previous, subject=id, mentions=(), namesakes=namesakes)
+            options.append((weight * fit * 1.01, swapped))
+        for index, condition in reversed(list(enumerate(previous.conditions))):
+            old = condition.any_of[0]
+            fit = plausibility.fit(target, Sense(old.property, not old.inverse))
+            if old.object and fit >= USUAL:
+                conditions = list(previous.conditions)
+                conditions[index] = replace(condition, any_of=(replace(old, object=id),))
+                # What is named with an article or in the plural is seldom a new subject.
+                fit = 1.1 if plausibility.is_kind_of_thing(id) else fit
+                options.append((weight * fit, replace(previous, conditions=tuple(conditions))))
+    score, best = max(options, key=lambda option: option[0], default=(0, None))
+    return best if score >= LEAST else None
+
+
+def _with_namesake(fragment: Question, previous: Question, reader: Reader) -> Question | None:
+    """ "No, I meant the physicist"."""
+    meant = {fragment.subject, *fragment.namesakes}
+    patterns = [each for condition in fragment.conditions for each in condition.any_of]
+    for index, id in enumerate(previous.namesakes):
+        if id in meant or (patterns and all(_holds(id, each, reader) for each in patterns)):
+            if previous.kind == "clarify":
+                return reader.read(previous.choices[index].message)
+            return _with_name((id,), previous, reader)
+    objects = [each.object for each in patterns if each.object]
+    return _with_name(objects, previous, reader) if objects and previous.kind == "list" else None
+
+
+def _holds(id: str, pattern: Pattern, reader: Reader) -> bool:
+    if pattern.object is None:
+        return False
+    values = reader.plausibility.values(id, pattern.property)
+    words = " ".join(filter(None, (reader.facts.description(id), *map(reader.facts.label, values))))
+    return pattern.object in values or (reader.facts.label(pattern.object) or id) in words

@@ -1,0 +1,271 @@
+"""The kinds of question, told apart by how the sentence begins."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from negkb.facts import Facts
+from negkb.language.apposition import Apposition
+from negkb.language.bounds import with_bounds
+from negkb.language.clauses import split_clauses
+from negkb.language.conditions import Describer
+from negkb.language.linking import standing
+from negkb.language.lists import Lists
+from negkb.language.pieces import (
+    AUXILIARIES,
+    ENTITIES,
+    PRONOUNS,
+    TENSES,
+    Piece,
+    Tag,
+    UnclearError,
+)
+from negkb.language.plausibility import Plausibility, Target
+from negkb.language.readings import Reading, mention, sex_of
+from negkb.question import Condition, Pattern, Question, QuestionKind
+
+_NAMED = (Tag.NAME, *PRONOUNS)
+_FOLLOW_UPS = (Tag.WHAT_ABOUT, Tag.ONLY, Tag.MEANT, Tag.AND, Tag.BUT, Tag.EXCEPT, Tag.NOW)
+_OPENERS = (Tag.WH, Tag.WHOSE, Tag.ASKER, Tag.HOW_MANY, Tag.WHY, Tag.SUMMARY, *AUXILIARIES)
+_AROUND_NEGATIVES = (Tag.WH, Tag.NOT, Tag.NOTABLE, Tag.PREPOSITION, *AUXILIARIES, *TENSES)
+_MOST_SUBJECTS = 5
+# A question is more often about the namesake of whom it is true.
+_STATED = 1.0
+_STATEMENT_COST, _BARE_NAME_COST = 0.3, 0.5
+
+
+class Frames:
+    def __init__(self, facts: Facts, plausibility: Plausibility) -> None:
+        self._plausibility = plausibility
+        self._apposition = Apposition(facts, plausibility)
+        self._describer = Describer(plausibility)
+        self._lists = Lists(plausibility, self._describer)
+
+    def read(self, path: Sequence[Piece]) -> Reading:
+        """Raises UnclearError unless every piece has its place."""
+        pieces = _without_politeness(with_bounds(path))
+        is_polar = pieces[0].tag in (*AUXILIARIES, Tag.WHY, Tag.MEANT)
+        pieces = self._apposition.absorb(pieces, keep_last=is_polar)
+        while len(pieces) > 1 and pieces[0].tag in _FOLLOW_UPS:
+            if pieces[1].tag not in (*_OPENERS, *_FOLLOW_UPS):
+                return self._fragment(pieces[0], pieces[1:])
+            pieces = pieces[1:]
+        first = pieces[0]
+        if first.tag is Tag.WHY:
+            return self._why(pieces)
+        if first.tag in AUXILIARIES:
+            return self._yes_no(pieces)
+        if reading := self._about_one(pieces) or self._difference(pieces):
+            return reading
+        if first.tag is Tag.HOW_MANY:
+            return self._lists.read(pieces[1:], counting=True)
+        if _refers_to_list(pieces):
+            return self._fragment(first, pieces)
+        if _is_statement(pieces):
+            reading = self._yes_no(pieces)
+            return reading._replace(score=reading.score - _STATEMENT_COST)
+        return self._lists.read(pieces, counting=False)
+
+    def _about_one(self, pieces: Sequence[Piece]) -> Reading | None:
+        """A summary, or what is not true of someone."""
+        rest = [each for each in pieces if each.tag not in (Tag.A, Tag.THE)]
+        names = [each for each in rest if each.tag in (*_NAMED, Tag.CLASS)]
+        if len(names) != 1 or (names[0].plural and rest[0].tag is not Tag.SUMMARY):
+            return None
+        name = names[0]
+        tags = [each.tag for each in rest if each is not name]
+        if tags == [Tag.SUMMARY] or (tags == [Tag.WH, Tag.BE] and _is_definite(pieces, name)):
+            return _of(name, "summary")
+        if not tags and name.tag is Tag.NAME:
+            return _of(name, "summary", -_BARE_NAME_COST)
+        if name.tag is Tag.CLASS or not all(tag in _AROUND_NEGATIVES for tag in tags):
+            return None
+        negations = tags.count(Tag.NOT) + any(each.key.startswith("negat") for each in rest)
+        is_subject = Tag.NOTABLE in tags or (
+            rest[0].key != "who" and (rest[-1] is not name or Tag.BE in tags)
+        )
+        is_plain = all(e.key in ("with", "about", "of") for e in rest if e.tag is Tag.PREPOSITION)
+        return _of(name, "negatives") if negations == 1 and is_subject and is_plain else None
+
+    def _difference(self, pieces: Sequence[Piece]) -> Reading | None:
+        """ "What has X that Y lacks?", and the other way round."""
+        joints = [
+            i for i, each in enumerate(pieces) if i and each.tag in (Tag.WH, Tag.BUT, Tag.AND)
+        ]
+        if len(joints) != 1 or pieces[0].tag not in (Tag.WH, Tag.NOUN):
+            return None
+        halves = [list(pieces[: joints[0]]), list(pieces[joints[0] + 1 :])]
+        names = [[each for each in half if each.tag in (*ENTITIES, *PRONOUNS)] for half in halves]
+        if any(len(each) != 1 or each[0].tag not in _NAMED or each[0].plural for each in names):
+            return None
+        negated = [any(each.tag is Tag.NOT for each in half) for half in halves]
+        second = [each for each in halves[1] if each.tag not in (Tag.THE, Tag.NOT)]
+        if negated[0] == negated[1] or names[1][0] is not second[0]:
+            return None
+        has, lacks = (names[1][0], names[0][0]) if negated[0] else (names[0][0], names[1][0])
+        conditions: tuple[Condition, ...] = ()
+        if any(each.tag in (Tag.NOUN, Tag.VERB) for each in halves[0]):
+            affirmed = [each for each in halves[0] if each.tag is not Tag.NOT]
+            asked = self._lists.read(affirmed, counting=False).question
+            if asked.kind != "values" or len(asked.conditions) > 1:
+                return None
+            conditions = asked.conditions
+        reading, other = _of(has, "difference"), _of(lacks, "difference").question
+        mentions = reading.question.mentions + tuple(
+            replace(m, negated=True) for m in other.mentions
+        )
+        question = replace(
+            reading.question, conditions=conditions, other=other.subject, mentions=mentions
+        )
+        return reading._replace(question=question)
+
+    def _why(self, pieces: Sequence[Piece]) -> Reading:
+        reading = self._yes_no(pieces[1:] or pieces)
+        conditions = reading.question.conditions
+        if not all(each.negated for each in conditions):
+            raise UnclearError(pieces[0], problem="The data holds facts, and not their causes.")
+        affirmed = tuple(replace(each, negated=False) for each in conditions)
+        question = replace(reading.question, kind="why_not", conditions=affirmed)
+        return reading._replace(question=question)
+
+    def _yes_no(self, pieces: Sequence[Piece]) -> Reading:
+        name, predicate = _subject_and_predicate(pieces)
+        if dead := next((each for each in predicate if each.key in ("alive", "living")), None):
+            if dead.tag is Tag.ADJECTIVE:
+                raise UnclearError(dead, problem="I can only look for a death. Ask who is dead.")
+        if not name.candidates:
+            return self._predicated(name, None, predicate)
+        readings, error = [], UnclearError(name)
+        for candidate in name.candidates[:_MOST_SUBJECTS]:
+            try:
+                reading = self._predicated(name, candidate.id, predicate)
+            except UnclearError as unclear:
+                error = unclear
+                continue
+            behind = standing(candidate) - standing(name.candidates[0])
+            readings.append((candidate.id, reading._replace(score=reading.score + behind)))
+        if not readings:
+            raise error
+        readings.sort(key=lambda pair: -pair[1].score)
+        rivals = tuple((id, reading.score) for id, reading in readings)
+        return readings[0][1]._replace(name=name, rivals=rivals)
+
+    def _predicated(self, name: Piece, id: str | None, predicate: Sequence[Piece]) -> Reading:
+        clauses = split_clauses(predicate, has_subject=True)
+        if not clauses:
+            raise UnclearError(name, predicate[-1] if predicate else None)
+        target = self._plausibility.target(id) if id else Target()
+        description = self._describer.describe(clauses, target)
+        for part in description.parts:
+            for clause in part.clauses:
+                if clause.object and clause.object.tag in PRONOUNS and not part.pattern.object:
+                    raise UnclearError(clause.object)
+                if clause.object is None and sex_of(clause):
+                    raise clause.unclear()
+        conditions = tuple(part.condition() for part in description.parts)
+        mentions = (*mention(name, id), *description.mentions())
+        first, score = conditions[0].any_of[0], description.score
+        if id and first.inverse and first.object and len(conditions) == len(clauses) == 1:
+            # "Is Sydney the capital of Australia?" is about Australia's capital.
+            turned = Pattern(first.property, id, tense=first.tense)
+            id, conditions = first.object, (Condition((turned,), conditions[0].negated),)
+            first = turned
+        if id and first.object in self._plausibility.values(id, first.property):
+            score += _STATED
+        return Reading(score, Question("yes_no", id, conditions, mentions=mentions))
+
+    def _fragment(self, opener: Piece, pieces: Sequence[Piece]) -> Reading:
+        corrects = opener.tag is Tag.MEANT
+        rest = [each for each in pieces if each.tag not in (Tag.A, Tag.THE)]
+        if opener.tag is Tag.EXCEPT:
+            pieces = [opener, *pieces]
+        elif len(rest) == 1 and rest[0].tag in ENTITIES and rest[0].candidates:
+            if opener.tag is not Tag.ONLY and (rest[0].tag is Tag.NAME or not corrects):
+                reading = _of(rest[0], "fragment")
+                question = replace(reading.question, follow_up="correct" if corrects else "replace")
+                return reading._replace(question=question, rivals=())
+        if any(each.tag is Tag.POSSESSOR for each in pieces):
+            return self._lists.read(pieces, counting=False)
+        if all(each.tag is Tag.NOUN for each in rest):
+            reading = self._lists.read([Piece(Tag.POSSESSOR, "their"), *rest], counting=False)
+            return reading._replace(question=replace(reading.question, pronoun="their"))
+        clauses = split_clauses(pieces, has_subject=True)
+        if not clauses:
+            raise UnclearError(opener)
+        description = self._describer.describe(clauses, Target(), continues=True)
+        narrows = opener.tag is not Tag.WHAT_ABOUT or _refers_to_list(pieces)
+        question = Question(
+            "fragment",
+            conditions=tuple(part.condition() for part in description.parts),
+            excluded=tuple(each.id for each in description.excluded),
+            mentions=tuple(description.mentions()),
+            follow_up="correct" if corrects else "narrow" if narrows else "replace",
+        )
+        return Reading(description.score, question)
+
+
+def _without_politeness(pieces: Sequence[Piece]) -> list[Piece]:
+    kept = [each for each in pieces if each.tag is not Tag.FILLER]
+    while len(kept) > 2 and kept[0].tag is Tag.CHAT:
+        del kept[0]
+    while len(kept) > 2 and kept[-1].tag is Tag.CHAT:
+        del kept[-1]
+    if not kept:
+        raise UnclearError(pieces[0], pieces[-1])
+    if len(kept) > 1 and kept[0].tag is Tag.A:
+        return kept[1:] if kept[1].tag is Tag.WH else kept
+    return kept
+
+
+def _of(name: Piece, kind: QuestionKind, score: float = 0.0) -> Reading:
+    id = name.candidates[0].id if name.candidates else None
+    rivals = tuple((each.id, standing(each)) for each in name.candidates)
+    namesakes = tuple(each.id for each in name.candidates[1:])
+    question = Question(kind, id, mentions=mention(name, id), namesakes=namesakes)
+    return Reading(score, question, name, rivals)
+
+
+def _is_definite(pieces: Sequence[Piece], name: Piece) -> bool:
+    """ "Who is Einstein?" asks for a summary, and "Who is an actor?" for a list."""
+    if name.tag is Tag.CLASS:
+        return pieces[0].key == "what" and len(pieces) == 3
+    return len(pieces) == 3 or (pieces[0].key == "what" and pieces[2].tag is Tag.THE)
+
+
+def _refers_to_list(pieces: Sequence[Piece]) -> bool:
+    """ "The German ones", "which of them are married?"."""
+    for index, piece in enumerate(pieces):
+        if piece.tag is Tag.ONES and piece.key not in ("one", "there"):
+            before = pieces[:index]
+            return not any(each.plural or each.tag in (Tag.VERB, *AUXILIARIES) for each in before)
+    return False
+
+
+def _is_statement(pieces: Sequence[Piece]) -> bool:
+    """ "Einstein never won an Oscar?"."""
+    if len(pieces) < 3 or pieces[0].tag not in (Tag.NAME, Tag.PRONOUN) or pieces[0].plural:
+        return False
+    if pieces[1].tag is Tag.VERB:
+        return pieces[1].before != "-" and not (pieces[2].tag is Tag.CLASS and pieces[2].plural)
+    return pieces[1].tag in (*AUXILIARIES, Tag.NOT)
+
+
+def _subject_and_predicate(pieces: Sequence[Piece]) -> tuple[Piece, list[Piece]]:
+    """Take the subject out. "The capital of X is" and "X's capital is" become "X whose capital"."""
+    opening = 0
+    while opening < len(pieces) and pieces[opening].tag in (*AUXILIARIES, Tag.NOT, Tag.EVER):
+        opening += 1
+    rest = [each for each in pieces[opening:]]
+    while rest and rest[0].tag in (Tag.THE, Tag.A):
+        del rest[0]
+    owned: list[Piece] = []
+    if len(rest) > 2 and rest[0].tag is Tag.NOUN and rest[1].key == "of":
+        owned, rest = rest[:1], rest[3:] if rest[2].tag is Tag.THE else rest[2:]
+    if not rest or rest[0].tag not in (*_NAMED, Tag.CLASS):
+        raise UnclearError((rest or pieces)[0])
+    name, *rest = rest
+    if rest and rest[0].tag is Tag.NOUN and (name.possessive or name.tag is Tag.POSSESSOR):
+        owned, rest = [*owned, rest[0]], rest[1:]
+    if len(owned) > 1 or (name.tag is Tag.CLASS and name.plural):
+        raise UnclearError(name)
+    whose = [owned[0]._replace(tag=Tag.WHOSE), *owned] if owned else []
+    return name, [*whose, *pieces[:opening], *rest]

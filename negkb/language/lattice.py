@@ -1,0 +1,128 @@
+"""Every way to cut a sentence into pieces, each with its cost, and the cheapest of them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from heapq import nsmallest
+from operator import itemgetter
+
+from negkb.language.pieces import NEGATIONS, Meaning, Piece, Tag
+from negkb.language.negation import capitals_matter, false_cues
+from negkb.language.text import Token, singulars, stem_key, tokenize
+from negkb.language.wording import CONDITIONS, NOUNS, SMALL_WORDS, VERBS
+
+Span = tuple[int, int]
+Path = tuple[float, tuple[Piece, ...]]
+
+# Costs are natural logarithms, like the prominence of names.
+SMALL_WORD, CONTENT, UNKNOWN = 0.3, 1.0, 6.0
+_MOST_PATHS = 16
+_LONGEST_PHRASE = 6
+_NUMBER = re.compile(r"(\d+(?:,\d{3})*(?:\.\d+)?)(s|st|nd|rd|th|k|m)?")
+_SCALES = {"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6, "billion": 1e9}
+
+
+class Lattice:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.tokens: Sequence[Token] = tokenize(text)
+        self.words = [token.word for token in self.tokens]
+        self.capitals_matter = capitals_matter(self.tokens)
+        # The positions of small words, and of all words that the tables of wording have.
+        self.small: set[int] = set()
+        self.known: set[int] = set()
+        self._false_cues = false_cues(text, self.tokens)
+        # By the position of their last word: their first position, cost and pieces.
+        self._edges: list[list[tuple[int, float, tuple[Piece, ...]]]] = [[] for _ in self.words]
+        for span in self.spans(_LONGEST_PHRASE):
+            self.add_wording(span, self.key(span))
+        for index in range(len(self.words)):
+            self._add_number(index)
+
+    def spans(self, longest: int) -> Iterator[Span]:
+        for start in range(len(self.words)):
+            for end in range(start + 1, min(start + longest, len(self.words)) + 1):
+                yield start, end
+
+    def key(self, span: Span) -> str:
+        return " ".join(self.words[span[0] : span[1]])
+
+    def typed(self, span: Span, key: str) -> str:
+        """The span as it was written, but with the words of the key where they differ."""
+        parts = [
+            token.before + (self.text[token.start : token.end] if token.word == word else word)
+            for token, word in zip(self.tokens[span[0] : span[1]], key.split(), strict=True)
+        ]
+        return "".join(parts).removeprefix(self.tokens[span[0]].before)
+
+    def is_capital(self, index: int) -> bool:
+        """Whether a capital letter marks the word as part of a name."""
+        return self.capitals_matter and index > 0 and self.tokens[index].capital
+
+    def add(self, span: Span, cost: float, *pieces: Piece) -> None:
+        first, last = self.tokens[span[0]], self.tokens[span[1] - 1]
+        placed = tuple(
+            Piece(
+                each.tag, each.key, first.start, last.end, " " if index else first.before, *each[5:]
+            )
+            for index, each in enumerate(pieces)
+        )
+        self._edges[span[1] - 1].append((span[0], cost, placed))
+
+    def add_relation(self, span: Span, cost: float, tag: Tag, key: str, meaning: Meaning) -> None:
+        possessive = self.tokens[span[1] - 1].possessive
+        plural = tag is Tag.NOUN and key != self.key(span) and not possessive
+        piece = Piece(tag, key, meaning=meaning, plural=plural, possessive=possessive)
+        self.add(span, cost, piece)
+
+    def add_wording(self, span: Span, key: str, cost: float = 0.0) -> None:
+        """Add what the tables of wording make of the key."""
+        count = len(self._edges[span[1] - 1])
+        cost += 0.5 * self.is_capital(span[0])
+        positions = range(*span)
+        for pieces in SMALL_WORDS.get(key, ()):
+            negates = any(piece.tag in NEGATIONS for piece in pieces)
+            if not (negates and self._false_cues.intersection(positions)):
+                unsupported = pieces[0].tag in (Tag.UNSUPPORTED, Tag.CHAT)
+                self.add(span, cost + (2 * CONTENT if unsupported else SMALL_WORD), *pieces)
+            if len(positions) == 1:
+                self.small.add(span[0])
+        if noun := next((each for each in (key, *key_singulars(key)) if each in NOUNS), None):
+            self.add_relation(span, cost + CONTENT, Tag.NOUN, noun, NOUNS[noun])
+        if verb := VERBS.get(stem_key(key)):
+            self.add_relation(span, cost + CONTENT + 0.1 * bool(noun), Tag.VERB, key, verb)
+        if key in CONDITIONS:
+            self.add(span, cost + CONTENT + 0.2, CONDITIONS[key])
+        if len(self._edges[span[1] - 1]) > count:
+            self.known.update(positions)
+
+    def _add_number(self, index: int) -> None:
+        token = self.tokens[index]
+        match = _NUMBER.fullmatch(self.text[token.start : token.end].lower().replace("'", ""))
+        if not match:
+            return
+        amount = float(match[1].replace(",", "")) * _SCALES.get(match[2], 1)
+        self.add((index, index + 1), CONTENT, Piece(Tag.NUMBER, token.word, low=amount))
+        if scale := _SCALES.get("".join(self.words[index + 1 : index + 2])):
+            self.add((index, index + 2), CONTENT, Piece(Tag.NUMBER, "", low=amount * scale))
+
+    def paths(self) -> list[Path]:
+        """The cheapest ways through the sentence, the cheapest first."""
+        best: list[list[Path]] = [[(0.0, ())]]
+        for index, edges in enumerate(self._edges):
+            if all(start < index for start, _, _ in edges):
+                self.add((index, index + 1), UNKNOWN, Piece(Tag.UNKNOWN, self.words[index]))
+            longer = [
+                (so_far + cost, path + pieces)
+                for start, cost, pieces in edges
+                for so_far, path in best[start]
+            ]
+            best.append(nsmallest(_MOST_PATHS, longer, key=itemgetter(0)))
+        return best[-1]
+
+
+def key_singulars(key: str) -> list[str]:
+    """The key with its last word in the singular, or the word before "of"."""
+    head, of, rest = key.partition(" of ")
+    start, space, last = head.rpartition(" ")
+    found = [start + space + each + of + rest for each in singulars(last)]
+    return found + [head + of + each for each in key_singulars(rest)] if of else found

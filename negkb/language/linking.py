@@ -1,0 +1,258 @@
+"""Finds the names of entities and properties in a sentence."""
+
+from collections.abc import Iterator, Sequence
+
+from negkb.facts import Facts
+from negkb.ids import is_id, is_property, is_wikidata
+from negkb.language.lattice import CONTENT, Lattice, Span, key_singulars
+from negkb.language.lookup import Candidate, Match, Names
+from negkb.language.pieces import NO_MEANING, Meaning, Piece, Sense, Tag
+from negkb.language.spelling import likely_slips
+from negkb.language.text import name_key, stem_key
+from negkb.language.wording import (
+    IMPLIED,
+    KINDS,
+    NOUNS,
+    PREPOSITIONS,
+    REFERENTS,
+    SMALL_WORDS,
+    VERBS,
+)
+
+MATCH_COSTS = {
+    Match.LABEL: 0.0,
+    Match.ALIAS: 0.25,
+    Match.SHORT: 0.35,
+    Match.LOOSE: 0.6,
+    Match.DEMONYM: 0.0,
+    Match.TYPO: 1.0,
+}
+# How much prominence counts beside the fit of a name in its sentence.
+PROMINENCE = 0.5
+_LONGEST_NAME, _LONGEST_PROPERTY = 14, 6
+_MOST_CANDIDATES, _MOST_FRUGAL_CANDIDATES, _MOST_REQUESTS = 10, 3, 6
+# Ordinary words in lower case only name what is at least this prominent.
+_WELL_KNOWN = 4.0
+_WITHIN_NAMES = frozenset(("of", "the", "for", "in", "and", "de"))
+
+
+def standing(candidate: Candidate) -> float:
+    return PROMINENCE * candidate.prominence - MATCH_COSTS[candidate.match]
+
+
+class Linker:
+    def __init__(self, facts: Facts, names: Names) -> None:
+        self._facts, self._names = facts, names
+        self._most = _MOST_FRUGAL_CANDIDATES if names.frugal else _MOST_CANDIDATES
+
+    def link(self, text: str) -> Lattice:
+        lattice = Lattice(text)
+        if self._names.frugal:
+            self._add_names(lattice, _likely_spans(lattice))
+        else:
+            self._add_names(lattice, list(lattice.spans(_LONGEST_NAME)))
+            self.add_properties(lattice, list(lattice.spans(_LONGEST_PROPERTY)))
+        self._add_ids(lattice)
+        return lattice
+
+    def candidates(self, name: str) -> Sequence[Candidate]:
+        """What a name that stands alone may mean, the likeliest first."""
+        key = name_key(name)
+        keys = [key, *key_singulars(key)[:1], key.removeprefix("the "), key.removeprefix("a ")]
+        keys = [REFERENTS[key][0]] * (key in REFERENTS) + list(dict.fromkeys(keys))
+        found = [
+            each for bearers in self._names.items(keys, {key: name.strip()}) for each in bearers
+        ]
+        return self._best(found or self._names.similar(key))
+
+    def properties(self, key: str) -> Sequence[Candidate]:
+        return self._names.properties([key])[0]
+
+    def add_corrections(self, lattice: Lattice, spans: Sequence[Span]) -> None:
+        """Add what the spans may be misspellings of."""
+        for span in spans:
+            key, single = lattice.key(span), span[1] - span[0] == 1
+            if single:
+                for word in likely_slips(key):
+                    if word in SMALL_WORDS or word in NOUNS or word in VERBS or word in REFERENTS:
+                        lattice.add_wording(span, word, CONTENT)
+            forms = [(key, False), *((each, True) for each in key_singulars(key)[:1])]
+            for form, inflected in forms:
+                found = self._names.similar(form)
+                known = [each for each in found if not single or each.prominence >= _WELL_KNOWN]
+                self._add_bearers(lattice, span, known, inflected=inflected)
+
+    def add_properties(self, lattice: Lattice, spans: Sequence[Span]) -> None:
+        spans = [span for span in spans if not lattice.small.issuperset(range(*span))]
+        keys = list(map(lattice.key, spans))
+        for span, key, found in zip(spans, keys, self._names.properties(keys), strict=True):
+            if not found:
+                continue
+            worded = stem_key(key) in VERBS or any(k in NOUNS for k in (key, *key_singulars(key)))
+            words = key.split()
+            worded = worded or (words[-1] in PREPOSITIONS and self._is_worded(words[:-1]))
+            # The tables know the everyday senses of a word better than Wikidata's aliases do.
+            found = [each for each in found if not worded or not is_wikidata(each.id)]
+            if found and (words[0] not in PREPOSITIONS or found[0].match is Match.LABEL):
+                self._add_property(lattice, span, found)
+
+    def _is_worded(self, words: Sequence[str]) -> bool:
+        key = " ".join(word for word in words if word not in ("is", "was", "has", "a", "the"))
+        return stem_key(key) in VERBS or any(each in NOUNS for each in (key, *key_singulars(key)))
+
+    def _add_property(self, lattice: Lattice, span: Span, found: Sequence[Candidate]) -> None:
+        key = lattice.key(span)
+        words = key.split()
+        is_verb = words[-1] in PREPOSITIONS or words[0] == "has" or words[0].endswith("ed")
+        weights = {
+            Sense(each.id, not is_verb): 1.0 if each.match is Match.LABEL else 0.5 for each in found
+        }
+        is_own = not is_wikidata(found[0].id)
+        cost = CONTENT + (-0.1 if is_own else 0.4) + 0.5 * lattice.is_capital(span[0])
+        lattice.add_relation(
+            span, cost, Tag.VERB if is_verb else Tag.NOUN, key, Meaning(weights, {})
+        )
+
+    def _add_names(self, lattice: Lattice, spans: Sequence[Span]) -> None:
+        # Each is a span, a key for it, and whether that is its singular.
+        forms: list[tuple[Span, str, bool]] = []
+        for span in spans:
+            key = lattice.key(span)
+            single = key_singulars(key)
+            if adjective := next((each for each in (key, *single) if each in REFERENTS), None):
+                self._add_adjective(lattice, span, adjective)
+                if self._names.frugal:
+                    continue
+            if span[1] - span[0] == 1 and key.endswith("less") and span[0] not in lattice.known:
+                self._add_lacking(lattice, span, key.removesuffix("less"))
+            if self._names.frugal and single:
+                last = lattice.tokens[span[1] - 1]
+                if last.possessive or not last.capital or span[1] - span[0] == 1:
+                    forms.append((span, single[0], True))
+                    if last.possessive or not lattice.is_capital(span[1] - 1):
+                        continue
+                single = []
+            forms += [(span, key, False), *((span, each, True) for each in single)]
+        typed = {key: lattice.typed(span, key) for span, key, _ in forms if self._names.frugal}
+        found = self._names.items([key for _, key, _ in forms], typed)
+        self._facts.prefetch(each.id for bearers in found for each in bearers[: self._most])
+        merged: dict[Span, list[Candidate]] = {}
+        inflected = set()
+        for (span, _, is_singular), bearers in zip(forms, found, strict=True):
+            if bearers:
+                if is_singular and max(map(standing, bearers)) >= max(
+                    map(standing, merged.get(span, ())), default=0
+                ):
+                    inflected.add(span)
+                merged.setdefault(span, []).extend(bearers)
+        for span, bearers in merged.items():
+            self._add_bearers(lattice, span, bearers, inflected=span in inflected)
+
+    def _add_adjective(self, lattice: Lattice, span: Span, adjective: str) -> None:
+        name, meaning = REFERENTS[adjective]
+        if found := self._best(self._names.items([name], {})[0]):
+            piece = Piece(Tag.ADJECTIVE, adjective, meaning=meaning, candidates=found)
+            lattice.add(span, CONTENT - 0.3, piece._replace(plural=adjective != lattice.key(span)))
+
+    def _add_lacking(self, lattice: Lattice, span: Span, name: str) -> None:
+        if found := self._best(self._names.items([name], {})[0]):
+            lacked = Piece(Tag.NAME, name, candidates=found)
+            lattice.add(span, 2 * CONTENT, lacked, Piece(Tag.LESS, "less"))
+
+    def _add_bearers(
+        self, lattice: Lattice, span: Span, bearers: Sequence[Candidate], *, inflected: bool
+    ) -> None:
+        key, positions = lattice.key(span), range(*span)
+        capital = any(map(lattice.is_capital, positions))
+        ordinary = lattice.known.issuperset(positions) and not capital
+        if lattice.small.issuperset(positions) and not capital and len(positions) == 1:
+            return
+        groups: dict[Tag, list[Candidate]] = {}
+        for each in self._best(bearers):
+            common = (self._facts.label(each.id) or "")[:1].islower()
+            if each.match is Match.DEMONYM:
+                if key not in REFERENTS and not ordinary:
+                    groups.setdefault(Tag.ADJECTIVE, []).append(each)
+            elif common or not ordinary or len(positions) > 1 or each.prominence >= _WELL_KNOWN:
+                groups.setdefault(Tag.CLASS if common else Tag.NAME, []).append(each)
+            elif not is_wikidata(each.id):
+                groups.setdefault(Tag.NAME, []).append(each)
+        possessive = lattice.tokens[span[1] - 1].possessive
+        for tag, found in groups.items():
+            cost = CONTENT + 0.5 + MATCH_COSTS[found[0].match] - 0.08 * min(found[0].prominence, 8)
+            if tag is Tag.NAME and is_wikidata(found[0].id):
+                cost += 1.5 * ordinary + _ragged_edges(lattice, span)
+            elif tag is Tag.CLASS:
+                cost += _ragged_edges(lattice, span)
+            piece = Piece(
+                tag,
+                next(iter(key_singulars(key)), key) if inflected else key,
+                meaning=IMPLIED["demonym"] if tag is Tag.ADJECTIVE else NO_MEANING,
+                candidates=tuple(found),
+                plural=(inflected or (tag is Tag.CLASS and key.endswith("s"))) and not possessive,
+                possessive=possessive,
+            )
+            lattice.add(span, cost, piece)
+
+    def _best(self, bearers: Sequence[Candidate]) -> tuple[Candidate, ...]:
+        best: dict[str, Candidate] = {}
+        for each in sorted(bearers, key=standing, reverse=True):
+            best.setdefault(each.id, each)
+        return tuple(best.values())[: self._most]
+
+    def _add_ids(self, lattice: Lattice) -> None:
+        """An id names its entity, together with the label before it in "Douglas Adams (Q42)"."""
+        for index, token in enumerate(lattice.tokens):
+            id = token.word.upper().removesuffix("S")
+            if not is_id(id) or (label := self._facts.label(id)) is None:
+                continue
+            words = name_key(label).split()
+            named = "(" in token.before and lattice.words[:index][-len(words) :] == words
+            span = (index - len(words) if named else index), index + 1
+            if is_property(id):
+                lattice.add_relation(span, 0, Tag.NOUN, id, Meaning({Sense(id, True): 1.0}, {}))
+                continue
+            possessive = token.possessive or lattice.text[token.end :][:3] in (")'s", ")’s")
+            tag = Tag.CLASS if label[0].islower() else Tag.NAME
+            candidates = (Candidate(id, Match.LABEL, 0),)
+            piece = Piece(tag, token.word, candidates=candidates, possessive=possessive)
+            lattice.add((span[0], span[1] + (possessive and not token.possessive)), 0, piece)
+
+
+def _ragged_edges(lattice: Lattice, span: Span) -> float:
+    """The cost of a name that begins or ends with a small word."""
+    first, last = span[0], span[1] - 1
+    small = [index in lattice.small and not lattice.is_capital(index) for index in (first, last)]
+    return 0.3 * small[0] + (small[0] and lattice.words[first] != "the") + small[1]
+
+
+def _likely_spans(lattice: Lattice) -> list[Span]:
+    """The few spans that are worth a request each."""
+
+    def is_content(index: int) -> bool:
+        word = lattice.words[index]
+        if is_id(word.upper()) or word.isdigit():
+            return False
+        is_kind = any(each in KINDS for each in (word, *key_singulars(word)))
+        return lattice.is_capital(index) or index not in lattice.known or is_kind
+
+    def splits(index: int) -> bool:
+        """Whether a cut before this word goes through what looks like one name."""
+        if not 0 < index < len(lattice.words) or lattice.words[index - 1] in REFERENTS:
+            return False
+        alike = lattice.tokens[index - 1].capital == lattice.tokens[index].capital
+        return alike and is_content(index - 1) and is_content(index)
+
+    def runs() -> Iterator[tuple[int, Span]]:
+        for start, end in lattice.spans(_LONGEST_NAME):
+            inner = [index for index in range(start, end) if not is_content(index)]
+            if start in inner or end - 1 in inner:
+                continue
+            if any(lattice.words[index] not in _WITHIN_NAMES for index in inner):
+                continue
+            if any(token.possessive for token in lattice.tokens[start : end - 1]):
+                continue
+            mixed = len({lattice.is_capital(index) for index in range(max(start, 1), end)}) > 1
+            yield 2 * (splits(start) + splits(end)) + mixed, (start, end)
+
+    return [span for _, span in sorted(runs())[:_MOST_REQUESTS]]

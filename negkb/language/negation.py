@@ -1,0 +1,106 @@
+"""Tells a negation from the same word in a title, where only the sentence shows the difference."""
+
+import re
+from collections.abc import Sequence
+
+from negkb.language.pieces import AUXILIARIES, CONNECTIVES, NEGATIONS, Tag
+from negkb.language.text import Token
+from negkb.language.wording import SMALL_WORDS, TERMS
+
+_QUOTED = re.compile(r"""["“«][^"“”«»]+["”»]|(?<!\w)['‘].+?['’](?!\w)""")
+_CUES = frozenset(
+    phrase
+    for phrase, readings in SMALL_WORDS.items()
+    if any(piece.tag in NEGATIONS for piece in readings[0])
+)
+_NEVER_BEFORE_NO = frozenset(("of", "on", "from", "by", "the", "is", "was", "did", "does", "in"))
+
+
+def quotations(text: str) -> list[tuple[int, int]]:
+    return [match.span() for match in _QUOTED.finditer(text)]
+
+
+def capitals_matter(tokens: Sequence[Token]) -> bool:
+    """Not so where Every Word Has One, or in a text that is all upper case."""
+    return not all(token.capital for token in tokens if token.word.isalpha())
+
+
+def false_cues(text: str, tokens: Sequence[Token]) -> set[int]:
+    """The positions of words such as "no" and "never" that negate nothing."""
+    cues = [index for index, token in enumerate(tokens) if token.word in _CUES]
+    if not cues:
+        return set()
+    quoted, words = quotations(text), [token.word for token in tokens]
+    return {
+        index
+        for index in cues
+        if any(
+            start < tokens[index].start < end and end - start < len(text) for start, end in quoted
+        )
+        or _is_capitalised(text, tokens, index)
+        or _is_fixed_term(words, index)
+        or (not _is_licensed(words, index) and _is_in_title(words, index))
+    }
+
+
+def _tags(word: str) -> list[Tag]:
+    return [piece.tag for piece in SMALL_WORDS[word][0]] if word in SMALL_WORDS else [Tag.UNKNOWN]
+
+
+def _is_capitalised(text: str, tokens: Sequence[Token], index: int) -> bool:
+    token = tokens[index]
+    stressed = text[token.start : token.end].isupper()
+    if index == 0 or stressed or token.word == "non" or not capitals_matter(tokens):
+        return False
+    return token.capital and not set(token.before) & set(".?!")
+
+
+def _is_fixed_term(words: Sequence[str], index: int) -> bool:
+    if words[index] == "no" and "".join(words[index + 1 : index + 2])[:1].isdigit():
+        return True
+    around = ((index - 1, index + 1), (index, index + 2), (index, index + 3))
+    return any(" ".join(words[max(start, 0) : end]) in TERMS["fixed"] for start, end in around)
+
+
+def _is_licensed(words: Sequence[str], index: int) -> bool:
+    """Whether it stands where a condition of the question begins."""
+    before = [tag for word in words[:index] for tag in _tags(word)]
+    if words[index] in ("no", "zero"):
+        return words[index - 1] in ("with", "has", "have", "had", "but", "and") and index > 0
+    if _tags(words[index]) == [Tag.EXCEPT]:
+        return True
+    while before and before[-1] in (*AUXILIARIES, Tag.FILLER, Tag.NOW):
+        before.pop()
+    return bool(before) and before[-1] in (*CONNECTIVES, Tag.WH, Tag.WHY)
+
+
+def _is_in_title(words: Sequence[str], index: int) -> bool:
+    cue, before = words[index], words[:index]
+    near = {*words[max(index - 2, 1) : index], *words[index + 1 : index + 4]}
+    if near & TERMS["speakers"] and not {"show", "tell", "give", "find"} & set(before[:3]):
+        return True
+    if cue in ("no", "zero") and words[index + 1 : index + 2] != ["longer"]:
+        if not before or before[-1] in _NEVER_BEFORE_NO:
+            return True
+    if before and before[-1] in ("of", "in", "on", "from", "the") and cue != "non":
+        return True
+    if {"do", "does", "did"} & set(before) and cue in ("not", "never"):
+        return False
+    return _awaits_title(before, cue)
+
+
+def _awaits_title(before: Sequence[str], cue: str) -> bool:
+    """Whether the question is complete but for a title: "who wrote", "what genre is the album"."""
+    if before[:1] == ["who"] and set(before[1:2]) & TERMS["making"]:
+        return True
+    auxiliaries = [index for index, word in enumerate(before) if _tags(word)[-1] in AUXILIARIES]
+    if not auxiliaries and cue != "no":
+        return False
+    if cue == "not" and auxiliaries == [len(before) - 1]:
+        return False
+    if before[0] == "when" or TERMS["qualities"] & set(before[: min(auxiliaries, default=4)]):
+        return True
+    return any(
+        before[index - 1] == "the" and before[index] in TERMS["works"]
+        for index in range(3, len(before))
+    )

@@ -1,0 +1,144 @@
+"""How well a property suits an entity or a kind, judged by how the data uses it."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from negkb.facts import Facts
+from negkb.knowledge.properties import FEMALE, HUMAN, MALE
+from negkb.language.pieces import Sense
+from negkb.language.statistics import FAMILIES, Statistics
+from negkb.language.text import name_key
+from negkb.language.wording import DATATYPES, KINDS
+from negkb.question import Pattern
+
+# The fits of what the data shows of the entity's kind, of what it is silent on, and the least
+# that makes sense.
+USUAL, UNTOLD, LEAST = 0.3, 0.1, 0.03
+# A property that this share of a kind has, or the other way round, suits that kind fully.
+_AMPLE_SHARE = 0.1
+_LEAST_MEMBERS = 3
+# A class with this share of a property's values says nothing more than the property does.
+_TYPICAL_SHARE = 0.35
+
+
+class Target(NamedTuple):
+    """What a question is about: one entity, or whatever is of some classes."""
+
+    classes: tuple[str, ...] = ()
+    id: str | None = None
+    # "Who" suggests people, but may well be a company or a country.
+    is_guess: bool = False
+
+
+PEOPLE = Target((HUMAN,))
+
+
+class Plausibility:
+    def __init__(self, facts: Facts, statistics: Statistics | None, *, frugal: bool) -> None:
+        self._facts, self._statistics, self._frugal = facts, statistics, frugal
+        # What comes from a live source may change, and is cached there.
+        remember = lru_cache(0 if frugal else 1 << 15)
+        self.fit = remember(self._fit)
+        self.target = remember(self._target)
+        self.holders = remember(self._holders)
+        self.datatype = remember(self._datatype)
+
+    def roles(self, id: str) -> Mapping[str, float]:
+        return self._statistics.roles(id) if self._statistics else {}
+
+    def values(self, id: str, property: str) -> list[str]:
+        statements = self._facts.statements(id, property)
+        return [each.value for each in statements if isinstance(each.value, str)]
+
+    def is_used(self, property: str) -> bool:
+        return self._statistics is not None and self._statistics.uses(property)[0] > 0
+
+    def is_person(self, id: str) -> bool:
+        return HUMAN in self.target(id).classes
+
+    def may_be(self, id: str, *, female: bool) -> bool:
+        """Whether "she", or else "he", may stand for the entity."""
+        if sexes := self.values(id, "P21"):
+            return (MALE if female else FEMALE) not in sexes
+        return self.is_person(id) or not (self.target(id).classes or self.is_kind_of_thing(id))
+
+    def is_kind_of_thing(self, id: str) -> bool:
+        """Whether it is an award, an occupation or the like, which many have."""
+        return any(property in FAMILIES for property in self.roles(id))
+
+    def is_typical(self, class_id: str, property: str) -> bool:
+        """Whether the property's values are mostly of this class."""
+        if not self._statistics:
+            return False
+        count = self._statistics.kind(class_id).valued.get(property, 0)
+        return count > _TYPICAL_SHARE * self._statistics.uses(property)[1]
+
+    def _datatype(self, property: str) -> str | None:
+        if property in DATATYPES or self._frugal:
+            return DATATYPES.get(property)
+        entity = self._facts.entity(property)
+        return entity.datatype if entity else None
+
+    def _target(self, id: str) -> Target:
+        return Target(tuple(self.values(id, "P31")), id)
+
+    def _holders(self, pattern: Pattern) -> Target:
+        """The kind of those who match the pattern, going by the most prominent of them."""
+        if pattern.object is None:
+            return Target()
+        if pattern.property == "P31":
+            return Target((pattern.object,))
+        if pattern.property in ("P106", "P39", "P102", "P27", "P69", "P21"):
+            return PEOPLE
+        examples: Sequence[str] = ()
+        if not self._frugal:
+            examples = (
+                self.values(pattern.object, pattern.property)
+                if pattern.inverse
+                else self._facts.subjects(pattern.property, [pattern.object])
+            )
+        classes = (each for id in examples[:5] for each in self.target(id).classes)
+        return Target(tuple(dict.fromkeys(classes)))
+
+    def _fit(self, target: Target, sense: Sense) -> float:
+        """From 0 to 1, how likely the target is to have the property or, if inverse, be a value."""
+        if target.id is None:
+            return max(self._kind_fit(target, sense), USUAL * target.is_guess)
+        if not sense.inverse and self._facts.statements(target.id, sense.property):
+            return 1.0
+        roles = self.roles(target.id)
+        if sense.inverse and (count := roles.get(sense.property)):
+            return max(USUAL * 1.1, float((count / max(roles.values())) ** 0.3))
+        fit = self._kind_fit(target, sense)
+        return UNTOLD if fit == UNTOLD else fit * USUAL
+
+    def _kind_fit(self, target: Target, sense: Sense) -> float:
+        if self._statistics and (uses := self._statistics.uses(sense.property)[sense.inverse]):
+            kinds = [self._statistics.kind(id) for id in target.classes]
+            shares = [
+                (kind.valued if sense.inverse else kind.has).get(sense.property, 0)
+                / min(kind.size, uses)
+                for kind in kinds
+                if kind.size >= _LEAST_MEMBERS
+            ]
+            if shares and (max(shares) or not self._frugal):
+                fit = min(1.0, max(shares) / _AMPLE_SHARE)
+                return max(fit, UNTOLD) if fit < UNTOLD and self._is_usual(target, sense) else fit
+        if self._is_usual(target, sense):
+            return 1.0
+        return 0.0 if HUMAN in target.classes and sense.property[0] == "P" else UNTOLD
+
+    def _is_usual(self, target: Target, sense: Sense) -> bool:
+        """What the words for its kind suggest, where the data is too thin to tell."""
+        if HUMAN in target.classes:
+            words = ["human"]
+        else:
+            words = name_key(" ".join(self._facts.label(id) or "" for id in target.classes)).split()
+        plain = Sense(sense.property)
+        kinds = (KINDS[word] for word in words if word in KINDS)
+        if sense == Sense("P31", True) and target.id:
+            return bool(self._facts.statements(target.id, "P279"))
+        return sense == Sense("P31") or any(
+            plain in (kind.accepted if sense.inverse else kind.named) for kind in kinds
+        )

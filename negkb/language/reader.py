@@ -1,0 +1,150 @@
+"""Text goes in and a Question comes out."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from negkb.facts import Facts
+from negkb.language.frames import Frames
+from negkb.language.lattice import Lattice, Path, Span
+from negkb.language.linking import Linker
+from negkb.language.lookup import Names
+from negkb.language.pieces import NEGATIONS, PRONOUNS, Piece, Tag, UnclearError
+from negkb.language.plausibility import Plausibility
+from negkb.language.readings import Reading
+from negkb.language.replies import clarify, decline, is_close_call, without
+from negkb.language.statements import Statements
+from negkb.question import Choice, Question
+
+LONGEST_QUESTION = 500
+# A reading that is this much less likely than the plainest cut of the sentence is far-fetched.
+_FARTHEST = 4.5
+_MOST_TYPOS, _LONGEST_MISSPELT = 2, 3
+_MOST_OMISSIONS = 2
+_OPAQUE = (Tag.UNKNOWN, Tag.UNSUPPORTED)
+
+
+class Reader:
+    def __init__(self, facts: Facts, names: Names) -> None:
+        self.facts = facts
+        self.plausibility = Plausibility(facts, names.statistics, frugal=names.frugal)
+        self.linker = Linker(facts, names)
+        self._frugal = names.frugal
+        self._frames = Frames(facts, self.plausibility)
+        self._statements = Statements(facts, self.linker, self.plausibility)
+
+    def read(self, text: str) -> Question:
+        """A sentence that isn't wholly understood is declined, and never guessed at."""
+        if len(text) > LONGEST_QUESTION:
+            problem = f"That is too long. A question may have up to {LONGEST_QUESTION} characters."
+            return Question("declined", problem=problem)
+        lattice = self.linker.link(text)
+        if not lattice.words:
+            return Question("declined", problem="There is no question in that.")
+        paths = lattice.paths()
+        outcome = self._best(paths)
+        if isinstance(outcome, UnclearError) and (spans := _suspects(lattice, paths[0][1])):
+            if self._frugal:
+                self.linker.add_properties(lattice, spans[:1])
+            self.linker.add_corrections(lattice, spans[:1] if self._frugal else spans)
+            corrected = self._best(lattice.paths())
+            outcome = outcome if isinstance(corrected, UnclearError) else corrected
+        if isinstance(outcome, UnclearError):
+            return self._decline(lattice, paths, outcome)
+        if outcome.name and is_close_call(outcome.rivals):
+            return clarify(self.facts, text, outcome)
+        return outcome.question
+
+    def read_entity(self, text: str) -> Question:
+        """What is not true of an entity, given by its id or its name."""
+        return self._statements.entity(text)
+
+    def read_statement(self, subject: str, property: str, object: str | None = None) -> Question:
+        """Whether a statement holds or, without an object, the values. Each is an id or a name."""
+        return self._statements.statement(subject, property, object)
+
+    def _best(self, paths: Sequence[Path]) -> Reading | UnclearError:
+        best, errors = None, []
+        for cost, pieces in paths:
+            if cost > paths[0][0] + _FARTHEST or (best and best.score > 1 - cost):
+                break
+            try:
+                if opaque := [each for each in pieces if each.tag in _OPAQUE]:
+                    raise UnclearError(opaque[0])
+                reading = self._frames.read(pieces)
+            except UnclearError as error:
+                errors.append(error)
+                continue
+            if best is None or reading.score - cost > best.score:
+                best = _finished(reading, pieces)._replace(score=reading.score - cost)
+        return best or errors[0]
+
+    def _decline(self, lattice: Lattice, paths: Sequence[Path], error: UnclearError) -> Question:
+        """Say what wasn't understood, and offer what is left without it."""
+        pieces = paths[0][1]
+        spans = [(each.start, each.end) for each in pieces if each.tag in _OPAQUE]
+        spans = spans or [(error.start, error.end)]
+        question = decline(lattice, pieces, spans, error.problem)
+        question = replace(question, negated=_is_negated(pieces))
+        for _ in range(_MOST_OMISSIONS):
+            rest = [
+                (cost, kept)
+                for cost, path in paths
+                if (kept := tuple(p for p in path if not any(s <= p.start < e for s, e in spans)))
+            ]
+            nearest = self._best(rest) if rest else error
+            if isinstance(nearest, Reading):
+                return _with_nearest(question, nearest.question, without(lattice.text, spans))
+            spans = [*spans, (nearest.start, nearest.end)]
+        return question
+
+
+def _finished(reading: Reading, pieces: Sequence[Piece]) -> Reading:
+    question = reading.question
+    negated = _is_negated(pieces) or question.kind in ("negatives", "difference")
+    namesakes = tuple(id for id, _ in reading.rivals[1:]) or question.namesakes
+    pronouns = (each.key for each in pieces if each.tag in PRONOUNS and question.subject is None)
+    pronoun = question.pronoun or next(pronouns, None) if question.kind != "list" else None
+    question = replace(question, negated=negated, namesakes=namesakes, pronoun=pronoun)
+    return reading._replace(question=question)
+
+
+def _is_negated(pieces: Sequence[Piece]) -> bool:
+    return any(each.tag in NEGATIONS or each.negated for each in pieces)
+
+
+def _with_nearest(declined: Question, nearest: Question, message: str) -> Question:
+    """Only what keeps the subject and the negation is near."""
+    if nearest.kind in ("summary", "fragment") or not nearest.mentions:
+        return declined
+    is_near = nearest.negated == declined.negated and not declined.unknown_names
+    return replace(
+        declined,
+        subject=nearest.subject,
+        conditions=nearest.conditions,
+        mentions=nearest.mentions,
+        choices=(Choice(message, message),) if is_near else (),
+    )
+
+
+def _suspects(lattice: Lattice, pieces: Sequence[Piece]) -> list[Span]:
+    """The spans that may be misspelt, the longest first."""
+    if any(each.tag is Tag.UNSUPPORTED for each in pieces):
+        return []
+    starts = {token.start: index for index, token in enumerate(lattice.tokens)}
+    unknown = {starts[each.start] for each in pieces if each.tag is Tag.UNKNOWN}
+    if len(unknown) > _MOST_TYPOS:
+        return []
+    plain = lattice.known | {index for index, word in enumerate(lattice.words) if word.isdigit()}
+    spans = [
+        span
+        for span in lattice.spans(_LONGEST_MISSPELT)
+        if unknown.intersection(range(*span))
+        and not lattice.small.intersection((span[0], span[1] - 1))
+    ]
+    if not unknown:
+        # Both halves of "Steven Hawking" are names, but of two people.
+        pairs = ((starts[each.start] - 1, starts[each.start] + 1) for each in pieces[1:])
+        spans = [pair for pair in pairs if pair[0] >= 0 and not plain.intersection(range(*pair))][
+            :2
+        ]
+    return sorted(spans, key=lambda span: span[0] - span[1])
