@@ -1,26 +1,33 @@
 """What every channel has: settings, a gateway, and a start and an end with the server."""
 
 from collections.abc import Awaitable, Callable
-from typing import Any
+from typing import Any, TypeAlias
 
 from rasa.core.channels.channel import InputChannel
 from sanic import Blueprint, HTTPResponse, Request, Sanic
 
-from negkb_bot.channels import metrics
+from negkb_bot import runtime
 from negkb_bot.channels.gateway import Gateway, Handler
+from negkb_bot.channels.memory import DAY
+from negkb_bot.channels.redaction import hide_in_logs
 from negkb_bot.channels.refusals import RefusedError
 from negkb_bot.channels.settings import ChannelSettings, read_settings
-from negkb_bot.channels.web import MAX_BODY_BYTES, refusal_response
+from negkb_bot.channels.web import MAX_BODY_BYTES, is_loopback, json_response, refusal_response
 
-View = Callable[[Request], Awaitable[HTTPResponse]]
+View: TypeAlias = Callable[[Request], Awaitable[HTTPResponse]]
 
 
 class Channel(InputChannel):
     gateway: Gateway
+    # Whether only this machine can reach the server.
+    is_private = False
+    _is_open = False
 
     def __init__(self, **given: Any) -> None:
+        runtime.install()
         self.given = given
         self.settings = ChannelSettings(**given)
+        hide_in_logs(self.settings.secrets())
 
     @classmethod
     def from_credentials(cls, credentials: dict[str, Any] | None) -> "Channel":
@@ -30,13 +37,19 @@ class Channel(InputChannel):
         return True
 
     def add_routes(self, blueprint: Blueprint) -> None:
-        raise NotImplementedError
+        self.route(blueprint, "GET", "/", self.status)
+
+    async def status(self, request: Request) -> HTTPResponse:
+        return json_response({"status": "ok"})
 
     def prepare(self, app: Sanic) -> None:
         """Runs before the server listens."""
         app.config.REQUEST_MAX_SIZE = MAX_BODY_BYTES
+        patience = (self.settings.answer_seconds or DAY) + 10
+        app.config.RESPONSE_TIMEOUT = max(app.config.RESPONSE_TIMEOUT, patience)
+        self.is_private = is_loopback(app.state.host) and not self.settings.proxies
 
-    async def start(self, app: Sanic) -> None:
+    def start(self) -> None:
         """Runs once the agent is loaded and the gateway is there."""
 
     async def stop_receiving(self) -> None:
@@ -49,27 +62,20 @@ class Channel(InputChannel):
         blueprint = Blueprint(f"negkb_{self.name()}")
         if not self.is_configured():
             return blueprint
-        self.add_routes(blueprint)
 
-        async def before_start(app: Sanic, _: Any) -> None:
+        def prepare(app: Any, _: Any) -> None:
             self.prepare(app)
 
-        async def after_start(app: Sanic, _: Any) -> None:
+        def start(app: Sanic, _: Any) -> None:
             lock_store = app.ctx.agent.lock_store
             self.gateway = Gateway(self.name(), self.settings, on_new_message, lock_store)
-            await self.start(app)
-            self._started = True
+            self.start()
+            self._is_open = True
 
-        async def before_stop(*_: Any) -> None:
-            self.gateway.stopping = True
-            await self.stop_receiving()
-            await self.gateway.drain()
-            await self.close()
-
-        self._started = False
-        blueprint.before_server_start(before_start)
-        blueprint.after_server_start(after_start)
-        blueprint.before_server_stop(before_stop)
+        self.add_routes(blueprint)
+        blueprint.before_server_start(prepare)
+        blueprint.after_server_start(start)
+        blueprint.before_server_stop(_stop_channels)
         return blueprint
 
     def route(self, blueprint: Blueprint, method: str, path: str, view: View) -> None:
@@ -77,11 +83,27 @@ class Channel(InputChannel):
 
         async def respond(request: Request) -> HTTPResponse:
             try:
-                if not self._started or self.gateway.stopping:
+                if not self._is_open:
                     raise RefusedError("stopping", "I am restarting. Please try again in a moment.")
                 return await view(request)
             except RefusedError as refusal:
-                metrics.REFUSALS.labels(self.name(), refusal.reason).inc()
+                refusal.count(self.name())
                 return refusal_response(refusal)
 
         blueprint.add_route(respond, path, methods=[method], name=view.__name__)
+
+
+async def _stop_channels(app: Sanic, _: Any) -> None:
+    """The first listener stops all channels, so that none takes work while another drains."""
+    channels = [
+        channel
+        for channel in app.ctx.input_channels
+        if isinstance(channel, Channel) and channel._is_open
+    ]
+    for channel in channels:
+        channel._is_open = False
+    for channel in channels:
+        await channel.stop_receiving()
+    for channel in channels:
+        await channel.gateway.drain()
+        await channel.close()

@@ -2,8 +2,8 @@
 
 import asyncio
 import logging
-import re
 from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import suppress
 from typing import Any, TypeAlias, TypeVar
 
 from cachetools import TTLCache
@@ -21,8 +21,6 @@ Handler: TypeAlias = Callable[[UserMessage], Awaitable[Any]]
 Utterance: TypeAlias = dict[str, Any]
 Result = TypeVar("Result")
 
-# Rasa takes text that opens with a slash as an intent, with whatever entities it spells out.
-_INTENT_PREFIX = re.compile(r"^[\s/]+")
 _FAILED = "Something went wrong on my side. Please try again."
 
 
@@ -53,7 +51,6 @@ class Gateway:
     ) -> None:
         self.channel = channel
         self.settings = settings
-        self.stopping = False
         self._handler = handler
         self._lock_store = lock_store
         self._rate = self.rate_limit("rate", settings.rate_limit)
@@ -84,8 +81,6 @@ class Gateway:
         """Run one turn. With the context of an earlier answer, the text refers to that answer."""
         if 0 < (limit := self.settings.max_message_length) < len(text):
             raise RefusedError("too_long", f"That is too long: I read up to {limit} characters.")
-        if not (text := _INTENT_PREFIX.sub("", text)):
-            raise RefusedError("bad_request", "That message is empty. Ask a question, or say help.")
         output = _Collector()
         message = UserMessage(
             text,
@@ -117,5 +112,9 @@ class Gateway:
         return task
 
     async def drain(self) -> None:
-        if self._tasks:
-            await asyncio.wait(self._tasks, timeout=self.settings.answer_seconds or None)
+        async def finish() -> None:
+            while self._tasks:
+                await asyncio.wait(self._tasks)
+
+        with suppress(asyncio.TimeoutError):
+            await asyncio.wait_for(finish(), self.settings.answer_seconds or None)

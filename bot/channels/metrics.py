@@ -8,6 +8,7 @@ UNDELIVERED = Counter("negkb_undelivered", "Events whose reply was not delivered
 FEEDBACK = Counter("negkb_feedback", "Votes on negatives.", ["channel", "vote"])
 IN_FLIGHT = Gauge("negkb_in_flight", "Messages that are being answered.", ["channel"])
 CONVERSATIONS = Gauge("negkb_live_conversations", "Conversations that are live.", ["channel"])
+CONNECTED = Gauge("negkb_connected", "1 once the service has accepted the token.", ["channel"])
 SECONDS = Histogram(
     "negkb_answer_seconds",
     "Time from a message to its answer.",

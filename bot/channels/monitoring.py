@@ -1,11 +1,11 @@
 """The health and Prometheus endpoints. They are a channel so that `rasa run` has them too."""
 
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
-from sanic import Blueprint, HTTPResponse, Request, Sanic
+from sanic import Blueprint, HTTPResponse, Request
 
 from negkb_bot.channels.base import Channel
 from negkb_bot.channels.refusals import RefusedError
-from negkb_bot.channels.web import check_token, is_on_loopback, json_response
+from negkb_bot.channels.web import check_token
 
 
 class Monitoring(Channel):
@@ -20,16 +20,16 @@ class Monitoring(Channel):
         self.route(blueprint, "GET", "/health", self.health)
         self.route(blueprint, "GET", "/metrics", self.metrics)
 
-    async def start(self, app: Sanic) -> None:
+    def start(self) -> None:
         self._probe = self.gateway.memory("health", seconds=1, size=1)
 
     async def health(self, request: Request) -> HTTPResponse:
         if not request.app.ctx.agent.is_ready():
             raise RefusedError("busy", "No Rasa model is loaded.")
         await self._probe.get("probe")
-        return json_response({"status": "ok"})
+        return await self.status(request)
 
     async def metrics(self, request: Request) -> HTTPResponse:
-        token, on_loopback = self.settings.metrics_token, is_on_loopback(request.app)
-        check_token(request, token, setting="metrics_token", on_loopback=on_loopback)
+        token = self.settings.metrics_token
+        check_token(request, token, setting="metrics_token", is_private=self.is_private)
         return HTTPResponse(generate_latest(), content_type=CONTENT_TYPE_LATEST)

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import secrets
+from typing import Any
 
 from sanic import Blueprint, HTTPResponse, Request, Sanic
 
@@ -11,7 +12,6 @@ from negkb_bot.channels.refusals import RefusedError
 from negkb_bot.channels.settings import ChannelSettings
 from negkb_bot.channels.web import (
     check_token,
-    is_on_loopback,
     json_response,
     read_object,
     read_text,
@@ -29,26 +29,22 @@ class RestChannel(Channel):
         return "rest"
 
     def add_routes(self, blueprint: Blueprint) -> None:
-        self.route(blueprint, "GET", "/", self.health)
+        super().add_routes(blueprint)
         self.route(blueprint, "POST", "/webhook", self.receive)
 
     def prepare(self, app: Sanic) -> None:
         super().prepare(app)
-        self._on_loopback = is_on_loopback(app)
-        if self._on_loopback:
-            unlimited = {"rate_limit": 0, "max_conversations": 0}
+        if self.is_private:
+            unlimited: dict[str, Any] = {"rate_limit": 0, "max_conversations": 0}
             self.settings = ChannelSettings(**unlimited | self.given)
         elif not self.settings.rest_token:
             logger.warning(
                 "REST is closed, as the server is not on loopback: set NEGKB_REST_TOKEN."
             )
 
-    async def health(self, request: Request) -> HTTPResponse:
-        return json_response({"status": "ok"})
-
     async def receive(self, request: Request) -> HTTPResponse:
         token = self.settings.rest_token
-        check_token(request, token, setting="rest_token", on_loopback=self._on_loopback)
+        check_token(request, token, setting="rest_token", is_private=self.is_private)
         body = read_object(request.body)
         text, sender = read_text(body, "message"), _sender(body.get("sender"))
         await self.gateway.admit(sender)

@@ -1,10 +1,9 @@
-"""The channels' limits and secrets. Each is a key in credentials.yml and an environment variable."""
+"""The channels' limits and secrets. Each is a key in credentials.yml, and a variable."""
 
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from difflib import get_close_matches
-from pathlib import Path
 from typing import Any
 
 from negkb.errors import UsageError
@@ -46,7 +45,7 @@ class ChannelSettings:
     idle_seconds: int = _setting(1800, "Silence after which a conversation isn't live.", _count)
     answer_seconds: int = _setting(50, "How long one answer may take.", _count)
     proxies: int = _setting(0, "Reverse proxies in front that add X-Forwarded-For.", _count)
-    feedback: Path | None = _setting(None, "The SQLite file that keeps feedback.", Path)
+    feedback: str | None = _setting(None, "The SQLite file that keeps feedback.")
 
     rest_token: str | None = _secret("The bearer token that REST asks for.")
     metrics_token: str | None = _secret("The bearer token that /metrics asks for.")
@@ -61,6 +60,10 @@ class ChannelSettings:
     telegram_webhook_url: str | None = _setting(None, "Get updates here instead of polling.")
     telegram_webhook_secret: str | None = _secret("The secret token of the webhook.")
     telegram_api_url: str = _setting("https://api.telegram.org", "The Bot API server.")
+
+    def secrets(self) -> list[str]:
+        values = (getattr(self, setting.name) for setting in fields(self) if not setting.repr)
+        return [value for value in values if value]
 
 
 def read_settings(credentials: Mapping[str, Any] | None) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from ipaddress import ip_address
 from typing import Any
 
 import orjson
-from sanic import HTTPResponse, Request, Sanic
+from sanic import HTTPResponse, Request
 
 from negkb.settings import variable_name
 from negkb_bot.channels.refusals import RefusedError
@@ -44,24 +44,24 @@ def read_text(data: dict[str, Any], key: str) -> str:
     return text
 
 
-def is_on_loopback(app: Sanic) -> bool:
+def is_loopback(host: str | None) -> bool:
     try:
-        return ip_address(app.state.host).is_loopback
+        return ip_address(host or "").is_loopback
     except ValueError:
-        return app.state.host == "localhost"
+        return host == "localhost"
 
 
 def is_same_secret(given: str, expected: str) -> bool:
     return hmac.compare_digest(given.encode(errors="replace"), expected.encode())
 
 
-def check_token(request: Request, token: str | None, *, setting: str, on_loopback: bool) -> None:
+def check_token(request: Request, token: str | None, *, setting: str, is_private: bool) -> None:
     """Where no token is set, only this machine's own programs get in."""
     if token:
         scheme, _, given = request.headers.get("authorization", "").partition(" ")
         if scheme.lower() != "bearer" or not is_same_secret(given.strip(), token):
             raise RefusedError("unauthorized", "Send the token as 'Authorization: Bearer TOKEN'.")
-    elif not on_loopback or any(header in request.headers for header in _RELAYED):
+    elif not is_private or any(header in request.headers for header in _RELAYED):
         raise RefusedError(
             "unauthorized",
             f"Beyond loopback this needs a token: set {variable_name(setting)} on the server, "

@@ -1,0 +1,62 @@
+"""The words that the renderers of Slack and Telegram share."""
+
+from urllib.parse import quote
+
+from negkb.answer import Answer, Item
+
+
+def clip(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def split(text: str, length: int) -> list[str]:
+    """Pieces of at most that length, parted at a line's end or a space where there is one."""
+    pieces = []
+    while len(text) > length:
+        cut = next(
+            (at for gap in "\n " if (at := text.rfind(gap, length // 2, length)) > 0), length
+        )
+        pieces.append(text[:cut])
+        text = text[cut:]
+    return [piece.strip("\n") for piece in (*pieces, text) if piece.strip()]
+
+
+def title(item: Item) -> str:
+    name = item.text or item.label or item.id or str(item.value)
+    return clip(f"{name} ({item.detail})" if item.detail else name, 300)
+
+
+def link(item: Item) -> str | None:
+    """An address from the data is followed only if it is a web page's."""
+    if item.url and item.url.startswith(("https://", "http://")) and len(item.url) <= 500:
+        return quote(item.url, safe="%/:?=&#+,;@")
+    return None
+
+
+def mark(item: Item) -> str | None:
+    """How firm an item's verdict is. A recorded fact needs no mark."""
+    if item.verdict == "unknown":
+        return "not recorded"
+    if item.verdict == "yes":
+        return None if item.basis == "stated" else "follows from the data"
+    if item.basis == "inferred":
+        return "very likely not, inferred"
+    return "no, stated" if item.basis == "stated" else "no, follows from the data"
+
+
+def evidence(item: Item) -> str:
+    return "" if mark(item) is None else item.why
+
+
+def prose_and_query(answer: Answer) -> tuple[str, str, str]:
+    """The headline before its SPARQL, the SPARQL if it quotes any, and the rest."""
+    if answer.reading.sparql:
+        return answer.headline.partition(answer.reading.sparql)
+    return answer.headline, "", ""
+
+
+def small_print(answer: Answer) -> str:
+    phrase = answer.reading.phrase and f"Read as: {answer.reading.phrase}."
+    last = answer.offset + len(answer.items)
+    page = answer.has_more and f"Showing {answer.offset + 1} to {last} of {answer.total}."
+    return " ".join(part for part in (page, phrase, answer.notice) if part)
