@@ -1,16 +1,19 @@
 """Any layout of a user's table, as columns of cells that each belong to a named subject."""
 
+import json
+import logging
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-import orjson
-
 from negkb.errors import SourceError
+from negkb.sources.files import format_suffix
 from negkb.sources.table_options import TableOptions
 from negkb.sources.table_rows import Row, Sheet, cell_text, fold, read_lines, read_sheet, tidy
+
+logger = logging.getLogger(__name__)
 
 JSON_LINES = (".jsonl", ".ndjson")
 # Joins the members of a JSON list. `tidy` lets no cell keep one.
@@ -45,7 +48,7 @@ class Table(NamedTuple):
 
 
 def read_columns(path: Path, options: TableOptions) -> Table:
-    if path.suffix.lower() in JSON_LINES:
+    if format_suffix(path) in JSON_LINES:
         sheet = _json_lines(path, options.encoding)
     else:
         sheet = read_sheet(
@@ -57,7 +60,8 @@ def read_columns(path: Path, options: TableOptions) -> Table:
         for names in (_SUBJECTS, _PROPERTIES, _OBJECTS)
     ]
     places = [index for index in roles if index is not None]
-    if options.layout == "triples" or (not options.layout and len(places) == len(keys) == 3):
+    is_triples = len(places) == 3 and (len(keys) == 3 or "subject" in keys)
+    if options.layout == "triples" or (is_triples and not options.layout):
         table = _triples(path, sheet, places if len(places) == 3 else [0, 1, 2])
     else:
         table = _wide(path, sheet, _name_place(path, keys, options), options.layout == "long")
@@ -127,6 +131,8 @@ def _check_unnamed(path: Path, column: Column | None) -> None:
 def _triples(path: Path, sheet: Sheet, places: list[int]) -> Table:
     if len(sheet.header) < 3:
         raise SourceError(f"{path} needs three columns: subject, property and value.")
+    if unused := [name for place, name in enumerate(sheet.header) if place not in places]:
+        logger.warning("%s holds triples, so these are left out: %s.", path, ", ".join(unused))
     rows: Iterator[Row] | list[Row] = sheet.rows
     if _PROPERTIES.isdisjoint(map(fold, sheet.header)):
         rows = [Row(1, sheet.header), *rows]
@@ -151,16 +157,19 @@ def _json_lines(path: Path, encoding: str | None) -> Sheet:
         if not line.strip():
             continue
         try:
-            record = orjson.loads(line)
+            # Python writes a missing number as NaN.
+            record = json.loads(line, parse_constant=lambda _: None)
             if not isinstance(record, dict):
-                raise ValueError("it is not a JSON object")
+                raise ValueError("it is another kind of value")
             cells: dict[int, str] = {}
             for name, text in _flatten("", record, 0):
                 if (place := places.setdefault(fold(name), len(header))) == len(header):
                     header.append(name)
                 cells[place] = f"{cells[place]}{JOINER}{text}" if place in cells else text
-        except ValueError as error:
-            raise SourceError(f"{path}, line {number}: {getattr(error, 'msg', error)}.") from None
+        except (ValueError, RecursionError) as error:
+            raise SourceError(
+                f"{path}, line {number} must be one JSON object: {getattr(error, 'msg', error)}."
+            ) from None
         records.append((number, cells))
     if not header:
         raise SourceError(f"{path} is empty.")

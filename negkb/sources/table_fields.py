@@ -2,6 +2,7 @@
 
 import logging
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Collection, Mapping
 from pathlib import Path
@@ -56,7 +57,8 @@ class Field:
     @property
     def label(self) -> str:
         """In lower case, as it stands in a sentence, but for abbreviations such as TV."""
-        words = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z]{2})|_", " ", self.name).split()
+        name = unicodedata.normalize("NFKC", self.name).rstrip(".")
+        words = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z]{2})|_", " ", name).split()
         return " ".join(
             each if each.isupper() and len(each) < 3 else each.lower() for each in words
         )

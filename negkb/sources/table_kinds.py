@@ -14,8 +14,9 @@ _PREPOSITION = re.compile(r" (?:in|on|off|at|with|for|of) ", re.IGNORECASE)
 _REVERSING = re.compile(r"\b(no|not|non|without|former|fake|broken|near|nearby)\b", re.IGNORECASE)
 # These leave a thing what it is.
 _QUALIFYING = frozenset(
-    """big central communal complimentary covered electric fast fenced free full heated high-speed
-    indoor large mini outdoor paid portable private rooftop shared small smart underground""".split()
+    """big central communal complimentary covered electric fast fenced free full heated
+    high-speed indoor large mini outdoor paid portable private rooftop shared small smart
+    underground""".split()
 )
 _ABBREVIATIONS = {
     r"\bA/?C\b": "air conditioning",

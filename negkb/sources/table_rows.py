@@ -1,8 +1,10 @@
 """The rows of a delimited text file or a workbook, as people and spreadsheets save them."""
 
 import csv
+import gzip
 import re
 import unicodedata
+import zlib
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from datetime import datetime, time
@@ -12,12 +14,13 @@ from typing import NamedTuple
 from zipfile import BadZipFile
 
 from negkb.errors import SourceError
+from negkb.sources.files import format_suffix
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
 _DELIMITERS = "\t;,|"
 # How many rows are looked at to find the delimiter and the header.
 _OPENING = 100
-_INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff]")
+_INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\u200b\ud800-\udfff\ufeff]")
 
 
 class Row(NamedTuple):
@@ -74,6 +77,8 @@ def read_rows(
     path: Path, *, sheet: str | None = None, encoding: str | None = None
 ) -> Iterator[Row]:
     """Every row that isn't empty, with tidy cells and without the empty ones at its end."""
+    if path.suffix.lower() in (".xls", ".ods", ".numbers"):
+        raise SourceError(f"{path} is in a format that can't be read. Save it as .xlsx or CSV.")
     is_workbook = path.suffix.lower() in WORKBOOK_SUFFIXES
     for number, raw in _workbook(path, sheet) if is_workbook else _delimited(path, encoding):
         cells = [tidy(cell) for cell in raw]
@@ -85,7 +90,8 @@ def read_rows(
 
 def read_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
     try:
-        with path.open(encoding=encoding or "utf-8", newline="") as lines:
+        opener = gzip.open if path.suffix.lower() == ".gz" else open
+        with opener(path, "rt", encoding=encoding or "utf-8", newline="") as lines:
             yield next(lines, "").removeprefix("\ufeff")
             yield from lines
     except UnicodeError:
@@ -94,8 +100,10 @@ def read_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
         ) from None
     except LookupError:
         raise SourceError(f"{encoding!r} is not the name of an encoding.") from None
-    except OSError as error:
-        raise SourceError(f"{path} can't be read: {error.strerror}.") from None
+    except (OSError, EOFError, zlib.error) as error:
+        raise SourceError(
+            f"{path} can't be read: {getattr(error, 'strerror', None) or error}."
+        ) from None
 
 
 def _delimited(path: Path, encoding: str | None) -> Iterator[Row]:
@@ -104,7 +112,7 @@ def _delimited(path: Path, encoding: str | None) -> Iterator[Row]:
     if declared := re.fullmatch(r'"?sep=(.)"?\s*', opening[0]):
         delimiter, opening[0] = declared[1], ""
     else:
-        delimiter = _find_delimiter(opening, "\t" if path.suffix.lower() == ".tsv" else ",")
+        delimiter = _find_delimiter(opening, "\t" if format_suffix(path) == ".tsv" else ",")
     # Strict, since a stray quote would otherwise swallow the rows after it.
     reader = csv.reader(
         _without_nul(chain(opening, lines)), delimiter=delimiter, skipinitialspace=True, strict=True
@@ -158,7 +166,9 @@ def _workbook(path: Path, name: str | None) -> Iterator[Row]:
             for each in sheets.values():
                 # Some programs write a wrong size, at which reading would stop.
                 each.reset_dimensions()
-            filled = [title for title, each in sheets.items() if any(map(any, each.values))]
+            # A sheet of notes has one column, and gives way to one with a table.
+            widths = {title: min(_width(each.values), 2) for title, each in sheets.items()}
+            filled = [title for title, width in widths.items() if width == max(1, *widths.values())]
             if len(filled) > 1 or (name and not sheets):
                 titles = ", ".join(map(repr, book.sheetnames))
                 raise SourceError(f"{path} has the sheets {titles}. Choose one with --sheet.")
@@ -167,8 +177,12 @@ def _workbook(path: Path, name: str | None) -> Iterator[Row]:
                     yield Row(number, [cell_text(value) for value in values])
         finally:
             book.close()
-    except (BadZipFile, KeyError, SyntaxError, ValueError, OSError) as error:
+    except (BadZipFile, KeyError, SyntaxError, ValueError, OSError, zlib.error) as error:
         raise SourceError(f"{path} can't be read as a workbook: {error}.") from None
+
+
+def _width(rows: Iterable[tuple[object, ...]]) -> int:
+    return max((len(row) - row.count(None) for row in islice(rows, _OPENING)), default=0)
 
 
 def cell_text(value: object) -> str:

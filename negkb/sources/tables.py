@@ -9,6 +9,7 @@ from negkb.entities import COMPLETE_FOR, DENIES, Statement, Unspecified, Value
 from negkb.errors import UsageError
 from negkb.facts import About
 from negkb.sources import table_kinds, table_values
+from negkb.sources.files import format_suffix
 from negkb.sources.source import Source
 from negkb.sources.table_columns import JSON_LINES, read_columns
 from negkb.sources.table_entities import INSTANCE_OF, SUBCLASS_OF, Entities
@@ -90,7 +91,7 @@ class _Reader:
     def _find_decimal_marks(self) -> set[str]:
         if self._options.decimal:
             return {"," if self._options.decimal == "comma" else "."}
-        if self._path.suffix.lower() in (*JSON_LINES, *WORKBOOK_SUFFIXES):
+        if format_suffix(self._path) in (*JSON_LINES, *WORKBOOK_SUFFIXES):
             return {"."}
         return {mark for field in self._fields for mark in table_values.decimal_marks(field.texts)}
 
@@ -104,7 +105,9 @@ class _Reader:
         }
 
     def _kind(self) -> str:
-        words = re.findall(r"[^\W\d_]+", re.sub(r"\(.*?\)|\bcopy\b", "", fold(self._path.stem)))
+        words = re.findall(
+            r"[^\W\d_]+", re.sub(r"\(.*?\)|\bcopy\b", "", fold(self._path.name.partition(".")[0]))
+        )
         return self._options.kind or singular(" ".join(words)) or "entry"
 
     def _classify(self) -> None:
@@ -139,7 +142,7 @@ class _Reader:
         if field.key in self._complete:
             for subject in self._ids.keys() - field.doubted():
                 self._entities.state(self._ids[subject], COMPLETE_FOR, (Statement(property),))
-        if is_single := self._is_single(field, held):
+        if is_single := self._is_single(field, held, datatype):
             self._single_valued.append(property)
         is_grouping = is_single and 1 < len(set(items.values())) <= len(held) / _FEWEST_PEERS
         if field.key in self._peers or (is_grouping and not self._peers):
@@ -159,7 +162,7 @@ class _Reader:
     def _item(self, name: str) -> str:
         return self._ids.get(fold(name)) or self._entities.item(name)
 
-    def _is_single(self, field: Field, held: _Held) -> bool:
+    def _is_single(self, field: Field, held: _Held, datatype: str) -> bool:
         """One value then excludes all others, so any sign of a list counts against it."""
         several = next((subject for subject, values in held.items() if len(values) > 1), None)
         if field.key in self._single and several:
@@ -168,7 +171,7 @@ class _Reader:
         return field.key in self._single or not (
             several
             or field.key in self._multiple
-            or field.may_be_list()
+            or (datatype == ITEM and field.may_be_list())
             or (not self._table.has_row_each and len(held) < _EVIDENT)
         )
 
