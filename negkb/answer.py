@@ -110,7 +110,7 @@ class Answer:
             Item(**item | {"statement": item["statement"] and tuple(item["statement"])})
             for item in data["items"]
         )
-        fields = data | {
+        fields: dict[str, Any] = data | {
             "reading": Reading(**data["reading"]),
             "items": tuple(items),
             "statement": data["statement"] and tuple(data["statement"]),

@@ -9,6 +9,7 @@ from negkb.facts import Facts, Graph, Inference
 from negkb.inference.stored import StoredInference
 from negkb.language.lookup import Names
 from negkb.language.names import NameIndex
+from negkb.querylog.hearsay import Hearsay
 from negkb.settings import Settings
 from negkb.store.graph import EmbeddedGraph
 from negkb.store.reader import Store
@@ -22,15 +23,17 @@ class Backend(NamedTuple):
     # Entered around the work on each message, to keep its deadline.
     begin: Callable[[], AbstractContextManager[object]] = nullcontext
     is_stale: Callable[[], bool] = lambda: False
+    hearsay: Hearsay = Hearsay()
 
 
 def open_backend(settings: Settings) -> Backend:
+    hearsay = Hearsay(settings.store)
     # Each branch imports what only it needs, since start-up is most of what `negkb ask` takes.
     if settings.wikidata:
         from negkb.live.backend import open_live
 
         built = Store(settings.store) if settings.store else None
-        live = open_live(settings, built)
+        live = open_live(settings, built)._replace(hearsay=hearsay)
         return live._replace(is_stale=built.is_stale) if built else live
     if settings.store:
         store = Store(settings.store)
@@ -41,7 +44,7 @@ def open_backend(settings: Settings) -> Backend:
 
         store = Store(sample_store())
     graph, inference, names = EmbeddedGraph(store.folder), StoredInference(store), NameIndex(store)
-    backend = Backend(store, graph, inference, names, is_stale=store.is_stale)
+    backend = Backend(store, graph, inference, names, is_stale=store.is_stale, hearsay=hearsay)
     if not settings.endpoint:
         return backend
     from negkb.live.deadline import deadline

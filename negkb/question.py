@@ -99,7 +99,7 @@ class Question:
             Condition(tuple(Pattern(**pattern) for pattern in each["any_of"]), each["negated"])
             for each in data["conditions"]
         )
-        nested = {
+        nested: dict[str, Any] = {
             "conditions": tuple(conditions),
             "excluded": tuple(data["excluded"]),
             "mentions": tuple(Mention(**mention) for mention in data["mentions"]),

@@ -6,6 +6,7 @@ from negkb.answering.lists import Lists
 from negkb.answering.negatives import answer_difference, answer_negatives
 from negkb.answering.reading import reading
 from negkb.answering.subjects import answer_values, answer_yes_no
+from negkb.answering.summary import answer_summary
 from negkb.answering.verdicts import Judge
 from negkb.backend import Backend
 from negkb.question import Question
@@ -25,6 +26,7 @@ _ANSWER_KINDS: dict[str, AnswerKind] = {
 class Answerer:
     def __init__(self, backend: Backend, corrections: Corrections) -> None:
         self.judge = Judge(backend.facts, backend.inference, corrections)
+        self.hearsay = backend.hearsay
         self._lists = Lists(self.judge, backend.graph)
 
     def answer(self, question: Question, k: int, offset: int) -> Answer:
@@ -50,7 +52,9 @@ class Answerer:
             return answer_yes_no(judge, question, subject)
         if kind == "difference" and question.other:
             return answer_difference(judge, question, subject, question.other, k, offset)
-        return answer_negatives(judge, question, subject, k, offset)
+        if kind == "summary":
+            return answer_summary(judge, self.hearsay, question, subject, offset)
+        return answer_negatives(judge, self.hearsay, question, subject, k, offset)
 
     def _decline(self, question: Question, problem: str) -> Answer:
         understood = reading(self.judge.phrases, question)._replace(phrase=None)

@@ -34,8 +34,8 @@ class Denials:
             # "No value" with an end was true only for a while.
             if statement.value is Unspecified.NO_VALUE and not stated_ending(statement):
                 return f'The data states "no value" for {name(property)}.'
-        if known.count and self._evidence.counted(subject, pattern) == 0:
-            return f"The data states that the {name(known.count)} is 0."
+        if known.counter and self._evidence.counted(subject, pattern) == 0:
+            return f"The data states that the {name(known.counter)} is 0."
         if object is None:
             return None
         denied = items(self._facts, subject, known.negative) if known.negative else []

@@ -125,7 +125,7 @@ class Evidence:
 
     def counted(self, subject: str, pattern: Pattern) -> float | None:
         """The number of values that the subject is stated to have."""
-        property = traits(pattern.property).count
+        property = traits(pattern.property).counter
         if property is None or pattern.inverse:
             return None
         statements = self._facts.statements(subject, property)
@@ -157,7 +157,7 @@ class Evidence:
             look = self._facts.named_by if backwards else self._facts.having
             found |= look(among, property, objects)
         if pattern.object is None and not pattern.inverse:
-            for property in (*known.witnesses, *filter(None, (known.count,))):
+            for property in (*known.witnesses, *filter(None, (known.counter,))):
                 found |= self._facts.having(among, property, None)
         return found
 

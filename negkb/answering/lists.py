@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -59,8 +59,8 @@ class Lists:
             headline = f"That was all of them: {total:,}."
         elif pool.lacked and not any(item.verdict == "no" for item in items):
             headline = (
-                f"I can't confirm any{' more' * bool(offset)} {phrase}. "
-                f"For these it isn't recorded, which doesn't make it false ({total:,} in all):"
+                f"I can't confirm any of these as {phrase}. "
+                f"The opposite isn't recorded, which proves nothing ({total:,} in all):"
             )
         else:
             headline = sentence(f"{phrase} ({total:,} in the data)")[:-1] + ":"
@@ -122,13 +122,10 @@ class Lists:
         for condition in held:
             # The graph has no qualifiers, and takes every chain of places for a sure one.
             unsure = np.isin(keys, corrected) | any(map(_needs_a_close_look, condition.any_of))
-            keys = keys[~self._where(keys, unsure, lambda id, c=condition: not self._meets(id, c))]  # type: ignore[misc]
+            keys = keys[~unsure | self._where(keys, unsure, partial(self._held, condition))]
         return keys, query, is_cut_short
 
-    def _meets(self, id: str, condition: Condition) -> bool:
-        return self._held(id, condition) is not None
-
-    def _held(self, id: str, condition: Condition) -> tuple[Pattern, Judgement] | None:
+    def _held(self, condition: Condition, id: str) -> tuple[Pattern, Judgement] | None:
         for pattern in condition.any_of:
             judgement = self._judge.judge(id, pattern)
             if judgement.verdict == "no" and judgement.suspected and pattern.tense == "usual":
@@ -144,16 +141,16 @@ class Lists:
         unsure = np.isin(keys, self._corrected([pattern]))
         if _needs_a_close_look(pattern) or pattern.is_bounded():
             unsure |= suspects
-        elif count := traits(pattern.property).count:
+        elif count := traits(pattern.property).counter:
             unsure |= suspects & self._facts.denying(keys, count)
         held = self._where(keys, unsure, lambda id: self._judge.judge(id, pattern).suspected)
         return suspects & ~unsure | held
 
-    def _where(self, keys: Keys, among: Mask, test: Callable[[str], bool]) -> Mask:
+    def _where(self, keys: Keys, among: Mask, test: Callable[[str], object]) -> Mask:
         passed = np.zeros(len(keys), dtype=bool)
         if ids := to_ids(keys[among]):
             self._facts.prefetch(ids)
-            passed[among] = [test(id) for id in ids]
+            passed[among] = [bool(test(id)) for id in ids]
         return passed
 
     def _corrected(self, patterns: Sequence[Pattern]) -> Keys:
@@ -173,8 +170,8 @@ class Lists:
             return np.ones(len(keys), dtype=bool)
         found = np.isin(keys, self._corrected([pattern])) | facts.denying(keys, property)
         found |= facts.having(keys, COMPLETE_FOR, (property,)) | facts.having(keys, DENIES, None)
-        if known.count:
-            found |= facts.denying(keys, known.count)
+        if known.counter:
+            found |= facts.denying(keys, known.counter)
         if known.negative:
             found |= facts.having(keys, known.negative, None)
         if self._judge.denials.is_single(property) or pattern.is_bounded() or known.present:
@@ -219,7 +216,7 @@ class Lists:
                 return None
             return value_item(self._judge, id, judgement, id, pool.lacked[0])
         unverified = Judgement("yes", "stated", 0.0, "The endpoint lists it.")
-        pattern, judgement = self._held(id, pool.held[-1]) or (pool.held[-1].any_of[0], unverified)
+        pattern, judgement = self._held(pool.held[-1], id) or (pool.held[-1].any_of[0], unverified)
         return value_item(self._judge, id, judgement, id, pattern)
 
 

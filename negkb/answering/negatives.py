@@ -1,25 +1,31 @@
 """What is notably not true of a subject, by itself or beside another."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from negkb.answer import Answer, Item
-from negkb.answering.items import statement_item
 from negkb.answering.reading import reading
+from negkb.answering.rumours import Negative, negative_item, with_rumours
 from negkb.answering.verdicts import Judge, Judgement
 from negkb.entities import DENIES, Quantity, Unspecified
+from negkb.facts import Estimate
 from negkb.knowledge.properties import COUNTED_BY, traits
+from negkb.querylog.hearsay import Hearsay
 from negkb.question import Pattern, Question
 
 
-def answer_negatives(judge: Judge, question: Question, subject: str, k: int, offset: int) -> Answer:
-    negatives = list(ranked_negatives(judge, subject))
+def answer_negatives(
+    judge: Judge, hearsay: Hearsay, question: Question, subject: str, k: int, offset: int
+) -> Answer:
+    negatives = list(notable_negatives(judge, hearsay, subject))
     if question.conditions:
-        negatives = [each for each in negatives if _is_asked(judge, question, each[0])]
+        negatives = [n for n in negatives if n.pattern and _is_asked(judge, question, n.pattern)]
     name = judge.phrases.the(subject)
     headline = f"Notably not true of {name}:"
     if not negatives:
         headline = f"I know too little about {name}, or about its peers, to say what is missing."
-    elif not any(judgement.verdict == "no" for _, judgement in negatives):
+    elif not any(each.pattern for each in negatives):
+        headline = f"I can't confirm anything, but this is what people ask about {name}:"
+    elif not any(each.judgement.verdict == "no" for each in negatives):
         headline = f"I can't confirm anything, but unlike for peers, this isn't recorded of {name}:"
     return _answer(judge, question, subject, headline, negatives, k, offset)
 
@@ -46,13 +52,29 @@ def answer_difference(
     headline = f"True of {name(subject)}, and not recorded of {name(other)}:"
     if not lacked:
         headline = f"I found nothing recorded of {name(subject)} that {name(other)} lacks."
-    return _answer(judge, question, other, headline, lacked, k, offset)
+    return _answer(
+        judge, question, other, headline, [Negative(*each) for each in lacked], k, offset
+    )
 
 
-def ranked_negatives(judge: Judge, subject: str) -> Iterator[tuple[Pattern, Judgement]]:
+def notable_negatives(judge: Judge, hearsay: Hearsay, subject: str) -> Iterable[Negative]:
+    """The ranked negatives with their interest, and what people ask about."""
+    estimates = judge.inference.negatives(subject)
+    interests = {(each.property, each.object): each.interest for each in estimates}
+    negatives = (
+        Negative(pattern, judgement, interests.get((pattern.property, pattern.object)))
+        for pattern, judgement in ranked_negatives(judge, subject, estimates)
+    )
+    rumours = hearsay.about(subject)
+    return with_rumours(judge, subject, negatives, rumours) if rumours else negatives
+
+
+def ranked_negatives(
+    judge: Judge, subject: str, estimates: Sequence[Estimate] | None = None
+) -> Iterator[tuple[Pattern, Judgement]]:
     """What the data denies, then what peers suggest, less whatever the verdict rules contradict."""
     candidates = dict.fromkeys(_stated(judge, subject))
-    estimates = judge.inference.negatives(subject)
+    estimates = judge.inference.negatives(subject) if estimates is None else estimates
     judge.facts.prefetch(each.object for each in estimates if each.object)
     for estimate in estimates:
         candidates.setdefault(Pattern(estimate.property, estimate.object, tense="ever"), estimate)
@@ -93,12 +115,12 @@ def _answer(
     question: Question,
     lacking: str,
     headline: str,
-    negatives: list[tuple[Pattern, Judgement]],
+    negatives: list[Negative],
     k: int,
     offset: int,
 ) -> Answer:
     items: tuple[Item, ...] = tuple(
-        statement_item(judge, lacking, *each) for each in negatives[offset : offset + k]
+        negative_item(judge, lacking, each) for each in negatives[offset : offset + k]
     )
     understood = reading(judge.phrases, question)
     return Answer(

@@ -1,10 +1,12 @@
 """Says back how a question was understood."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from negkb.answer import Reading
 from negkb.knowledge.phrases import Phrases, listing, plural
+from negkb.knowledge.properties import HUMAN, traits
 from negkb.question import Condition, Pattern, Question
 
 _KINDS = ("P31", "P106")
@@ -15,17 +17,18 @@ _VERB = re.compile(r"^(is|was|has|does|[a-z]+(?=s\b))s?\b")
 def reading(phrases: Phrases, question: Question, sparql: str | None = None) -> Reading:
     subject = question.subject
     pattern = _main_pattern(question)
-    object = pattern and pattern.object
+    object = pattern.object if pattern else None
     if question.kind in ("list", "count") and subject is None and pattern:
         # "Who was born in Ulm?" asks about Ulm as much as "Where was Einstein born?" does.
         subject = object if not question.negated else None
-    property = pattern and pattern.property
+    property = pattern.property if pattern else None
     return Reading(question.negated, subject, property, object, sparql, _phrase(phrases, question))
 
 
 def clause(phrases: Phrases, subject: str, conditions: Sequence[Condition]) -> str:
     """ "Brad Pitt is an actor and has not received a Nobel Prize"."""
-    return f"{phrases.the(subject)} {listing([_predicate(phrases, each) for each in conditions])}"
+    predicates = [_joined(each, partial(phrases.predicate_of, subject)) for each in conditions]
+    return f"{phrases.the(subject)} {listing(predicates)}"
 
 
 def group(phrases: Phrases, conditions: Sequence[Condition], noun: str = "those") -> str:
@@ -33,17 +36,25 @@ def group(phrases: Phrases, conditions: Sequence[Condition], noun: str = "those"
     kind = next((each for each in conditions if _is_kind(each)), None) if noun == "those" else None
     if kind:
         noun = listing([plural(phrases.name(each.object or "")) for each in kind.any_of], "or")
-    rest = [_predicate(phrases, each, many=True) for each in conditions if each is not kind]
-    return f"{noun} that {listing(rest)}" if rest else noun
+    rest = [
+        _joined(each, lambda *p: _for_many(phrases.predicate(*p)))
+        for each in conditions
+        if each is not kind
+    ]
+    are_people = kind and (kind.any_of[0].property == "P106" or kind.any_of[0].object == HUMAN)
+    return f"{noun} {'who' if are_people else 'that'} {listing(rest)}" if rest else noun
 
 
-def values_phrase(phrases: Phrases, subject: str, conditions: Sequence[Condition]) -> str:
+def values_phrase(
+    phrases: Phrases, subject: str, conditions: Sequence[Condition], *, one: bool = False
+) -> str:
     pattern = conditions[0].any_of[0]
     if pattern.inverse:
         return group(phrases, (Condition((Pattern(pattern.property, subject),)), *conditions[1:]))
-    noun = f"{phrases.values_name(pattern.property)} of {phrases.the(subject)}"
+    one = (one and not conditions[1:]) or traits(pattern.property).single
+    noun = f"{phrases.values_name(pattern.property, one=one)} of {phrases.the(subject)}"
     if pattern.object:
-        noun += f", under {phrases.name(pattern.object)}"
+        noun = f"{plural(phrases.name(pattern.object))} among the {noun}"
     return group(phrases, conditions[1:], noun)
 
 
@@ -84,10 +95,8 @@ def _is_kind(condition: Condition) -> bool:
     )
 
 
-def _predicate(phrases: Phrases, condition: Condition, *, many: bool = False) -> str:
-    predicates = [phrases.predicate(each, condition.negated) for each in condition.any_of]
-    if many:
-        predicates = [_for_many(each) for each in predicates]
+def _joined(condition: Condition, word: Callable[[Pattern, bool], str]) -> str:
+    predicates = [word(each, condition.negated) for each in condition.any_of]
     return listing(predicates, "and" if condition.negated else "or")
 
 

@@ -59,8 +59,8 @@ def _branches(hierarchy: Hierarchy, pattern: Pattern) -> list[str]:
             branches.append(f"{setup}{subject} {_term('wdt', property)} {object}")
     if pattern.object is None and not pattern.inverse:
         branches += (f"?item {_term('wdt', witness)} ?value" for witness in known.witnesses)
-        if known.count:
-            branches.append(f"?item {_term('wdt', known.count)} ?value FILTER(?value > 0)")
+        if known.counter:
+            branches.append(f"?item {_term('wdt', known.counter)} ?value FILTER(?value > 0)")
     return branches
 
 

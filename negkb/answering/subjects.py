@@ -44,7 +44,8 @@ def answer_values(judge: Judge, question: Question, subject: str, k: int, offset
     judgement = judge.judge_any(subject, patterns)
     found = _values(judge, subject, asked.any_of) if judgement.verdict == "yes" else {}
     found = _narrow(judge, pattern, found, narrowing, question.excluded)
-    title = values_phrase(phrases, subject, question.conditions)
+    is_one = len(found) == 1 and question.kind != "count" and not pattern.object
+    title = values_phrase(phrases, subject, question.conditions, one=is_one)
     if found:
         headline = _values_headline(judge, question, subject, title, found)
     elif judgement.verdict == "yes" and (narrowing or question.excluded):

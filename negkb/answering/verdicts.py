@@ -189,15 +189,16 @@ class Judge:
         """The verdict where nothing states the pattern or its opposite."""
         doubtful = next((each for each in findings if each.strength == Strength.DOUBTFUL), None)
         if doubtful:
-            why = self.reasons.doubtful(pattern, doubtful)
+            is_place = traits(pattern.property).nesting == "place"
+            why = (self.reasons.not_apart if is_place else self.reasons.doubtful)(pattern, doubtful)
             return self._unknown(subject, pattern, estimate, why)._replace(suspected=True)
         if pattern.object is not None or pattern.is_bounded():
-            if why := self.denials.excluded(subject, pattern):
-                return _no("entailed", why)
-            if why := self._left_open(subject, pattern):
-                return self._unknown(subject, pattern, estimate, why)
-        if why := self.denials.complete(subject, pattern):
-            return _no("entailed", why)
+            if rival := self.denials.excluded(subject, pattern):
+                return _no("entailed", rival)
+            if opening := self._left_open(subject, pattern):
+                return self._unknown(subject, pattern, estimate, opening)
+        if promise := self.denials.complete(subject, pattern):
+            return _no("entailed", promise)
         return self._infer(subject, pattern, estimate)
 
     def _left_open(self, subject: str, pattern: Pattern) -> str | None:

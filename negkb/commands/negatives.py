@@ -4,13 +4,17 @@ from negkb.commands.lines import add_answer_options, print_answers
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    add_entity(parser)
+    add_answer_options(parser)
+
+
+def add_entity(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "entity",
         nargs="*",
         metavar="ENTITY",
         help="An id or a name. Without it, one a line is read.",
     )
-    add_answer_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -3,12 +3,13 @@
 import calendar
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 from negkb.entities import Date, Quantity, Text, Unspecified, Value
 from negkb.facts import Facts
-from negkb.knowledge.kinship import head
 from negkb.knowledge.properties import traits
+from negkb.knowledge.time import death
 from negkb.knowledge.wording import WORDINGS, Wording
 from negkb.question import Pattern
 
@@ -61,21 +62,21 @@ def date_text(date: Date) -> str:
     year = str(date.year) if date.year >= 0 else f"{-date.year} BCE"
     if date.coarse:
         return f"about {year}"
-    return " ".join(
-        filter(None, (date.day and str(date.day), calendar.month_name[date.month], year))
-    )
+    return " ".join(filter(None, (str(date.day or ""), calendar.month_name[date.month], year)))
 
 
 class Phrases:
     def __init__(self, facts: Facts) -> None:
         self._facts = facts
         self.name = lru_cache(1 << 16)(self._name)
+        self.the = lru_cache(1 << 16)(self._the)
+        self._is_dead = lru_cache(1 << 12)(lambda id: death(facts, id) is not None)
         self.predicate = lru_cache(1 << 16)(self._predicate)
 
     def _name(self, id: str) -> str:
         return self._facts.label(id) or id
 
-    def the(self, id: str) -> str:
+    def _the(self, id: str) -> str:
         """The name as it stands in a sentence: "the United Kingdom"."""
         name = self.name(id)
         return f"the {name}" if _TAKES_THE.search(name) and name[:4].lower() != "the " else name
@@ -92,16 +93,26 @@ class Phrases:
             return "an unknown value" if value is Unspecified.SOME_VALUE else "no value"
         return value.text if isinstance(value, Text) else self.name(value)
 
-    def values_name(self, property: str) -> str:
+    def values_name(self, property: str, *, one: bool = False) -> str:
         """What a property's values are called: "children", "awards"."""
         wording, label = WORDINGS.get(property), self.name(property)
+        if one and not _is_verb(label):
+            return label
         if wording and wording.plural:
             return wording.plural
         return f'"{label}" values' if _is_verb(label) else plural(label)
 
     def statement(self, subject: str, pattern: Pattern, *, negated: bool = False) -> str:
         """A clause without its full stop: "Angela Merkel has no children"."""
-        return f"{self.the(subject)} {self.predicate(pattern, negated)}"
+        return f"{self.the(subject)} {self.predicate_of(subject, pattern, negated)}"
+
+    def predicate_of(self, subject: str, pattern: Pattern, negated: bool) -> str:
+        """The dead are spoken of in the past, unless the question is about now."""
+        predicate = self.predicate(pattern, negated)
+        means_now = traits(pattern.property).present and pattern.tense != "ever"
+        if predicate.startswith("is ") and not means_now and self._is_dead(subject):
+            return f"was{predicate[2:]}"
+        return predicate
 
     def _predicate(self, pattern: Pattern, negated: bool) -> str:
         """A verb phrase: "is not a lawyer"."""
@@ -122,7 +133,13 @@ class Phrases:
             )
             return none if negated else _any_value(none)
         template = wording.does_not if negated else wording.does
-        if pattern.tense == "now" and pattern.property in _NOW:
+        if pattern.tense == "no_longer" and not negated:
+            return f"no longer {self.predicate(replace(pattern, tense='now'), False)}".replace(
+                "no longer is ", "is no longer "
+            )
+        if pattern.tense == "ever" and traits(pattern.property).present:
+            template = template.replace("is not ", "has never been ").replace("is ", "has been ")
+        elif pattern.property in _NOW:
             template = _NOW[pattern.property][negated]
         name = self.name(pattern.object)
         is_award = pattern.property in ("P166", "P1411")
@@ -182,7 +199,7 @@ def _any_value(none: str) -> str:
 
 def award_name(name: str) -> str:
     """A family is named as one of its prizes: "an Academy Award"."""
-    if head(name) in ("award", "prize") and name.endswith("s") and " for " not in name:
+    if name.endswith((" Awards", " Prizes")):
         return with_article(name[:-1])
     if name.startswith(("Fellow", "Commander", "Knight", "Officer", "Member", "Dame", "honorary")):
         return f"the title of {name}"

@@ -17,7 +17,7 @@ class Traits(NamedTuple):
     # Any value of these shows that there is some value: who is buried has died.
     witnesses: tuple[str, ...] = ()
     # The property that counts its values, and the one that states what is not among them.
-    count: str | None = None
+    counter: str | None = None
     negative: str | None = None
     # The property that records coming close: a nomination for an award.
     near_miss: str | None = None
@@ -43,7 +43,7 @@ _TRAITS = {
     "P22": Traits(inverses=("P40",), object_sex=MALE, single=True, everyone=True),
     "P25": Traits(inverses=("P40",), object_sex=FEMALE, single=True, everyone=True),
     "P8810": Traits(inverses=("P40",), narrower=("P22", "P25"), everyone=True),
-    "P40": Traits(inverses=("P22", "P25", "P8810"), count="P1971"),
+    "P40": Traits(inverses=("P22", "P25", "P8810"), counter="P1971"),
     "P26": Traits(inverses=("P26",), present=True),
     "P451": Traits(inverses=("P451",), present=True),
     "P3373": Traits(inverses=("P3373",)),
@@ -142,7 +142,7 @@ for _property in _EVERYONE.split():
 for _property in _HOUSEKEEPING.split():
     _TRAITS[_property] = _TRAITS.get(_property, Traits())._replace(housekeeping=True)
 
-COUNTED_BY = {known.count: property for property, known in _TRAITS.items() if known.count}
+COUNTED_BY = {known.counter: property for property, known in _TRAITS.items() if known.counter}
 _PLAIN = Traits()
 # In a user's own data, only the wording shows that "central heating" is "heating".
 _OWN = Traits(nesting="name")
