@@ -1,0 +1,84 @@
+"""A summary: what tells most of an entity, and the few things that it strikingly lacks."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from negkb.answer import Answer, Item
+from negkb.answering.items import value_item
+from negkb.answering.negatives import notable_negatives
+from negkb.answering.reading import reading
+from negkb.answering.rumours import Negative, negative_item
+from negkb.answering.summary_choice import Fact, choose
+from negkb.answering.summary_sentences import Narrator
+from negkb.answering.summary_topics import SENSITIVE, place_in_story
+from negkb.answering.verdicts import Judge
+from negkb.errors import LookupFailedError
+from negkb.knowledge.phrases import sentence
+from negkb.querylog.hearsay import Hearsay
+from negkb.question import Pattern, Question
+
+POSITIVES, NEGATIVES = 7, 3
+# A negative is striking if it is this interesting, or if so many of the subject's peers differ.
+_LEAST_INTEREST, _LEAST_SHARE = 0.25, 0.5
+
+
+def answer_summary(
+    judge: Judge, hearsay: Hearsay, question: Question, subject: str, offset: int
+) -> Answer:
+    """It is short, and so shown whole whatever the size of a page."""
+    entity, narrator = judge.facts.entity(subject), Narrator(judge, subject)
+    facts = choose(judge, entity, POSITIVES) if entity else []
+    facts.sort(key=lambda fact: (place_in_story(fact.property), fact.property, -fact.score))
+    items = list(_positives(judge, subject, narrator, facts))
+    described = f", {entity.description}" if entity and entity.description else ""
+    headline = f"About {narrator.name}{described}:"
+    try:
+        striking = islice(_striking(judge, hearsay, subject), NEGATIVES)
+        items += [negative_item(judge, subject, each) for each in striking]
+    except LookupFailedError as error:
+        headline = f"I couldn't look up what is not true. {sentence(str(error))} {headline}"
+    if not items:
+        headline = f"{sentence(narrator.name + described)} I know nothing more that I could tell."
+    understood = reading(judge.phrases, question)
+    shown = tuple(items[offset:])
+    return Answer("summary", headline, understood, items=shown, total=len(items), offset=offset)
+
+
+def _positives(judge: Judge, subject: str, narrator: Narrator, facts: list[Fact]) -> Iterator[Item]:
+    for index, fact in enumerate(facts):
+        value = fact.finding.value
+        pattern = Pattern(fact.property, value if isinstance(value, str) else None, tense="ever")
+        judgement = judge.shown(subject, pattern, [fact.finding])
+        also = index and facts[index - 1].property == fact.property
+        predicate = narrator.predicate(fact)
+        text = f"{narrator.pronoun if index else narrator.name} {_also(predicate, bool(also))}"
+        item = value_item(judge, value, judgement, subject, pattern)
+        yield item._replace(property=fact.property, text=sentence(text))
+
+
+def _also(predicate: str, again: bool) -> str:
+    verb, _, rest = predicate.partition(" ")
+    if not again:
+        return predicate
+    is_auxiliary = verb in ("is", "was") or (verb == "has" and rest.split()[0].endswith("ed"))
+    return f"{verb} also {rest}" if is_auxiliary else f"also {predicate}"
+
+
+def _striking(judge: Judge, hearsay: Hearsay, subject: str) -> Iterator[Negative]:
+    """Confident ones that a reader wouldn't have guessed, no two of the same property."""
+    told = set(SENSITIVE)
+    for negative in notable_negatives(judge, hearsay, subject):
+        pattern, judgement, interest, rumour = negative
+        if pattern is None or judgement.verdict != "no" or pattern.property in told:
+            continue
+        is_denied_outright = interest is None
+        if (
+            is_denied_outright
+            or rumour
+            or (interest or 0) >= _LEAST_INTEREST
+            or (judgement.peer_share or 0) >= _LEAST_SHARE
+        ):
+            # In a user's own data, one column holds all that a row can lack.
+            if pattern.property[0] == "P":
+                told.add(pattern.property)
+            yield negative

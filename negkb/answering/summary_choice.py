@@ -1,0 +1,152 @@
+"""Chooses the statements that tell most of an entity, each unlike those before it."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from negkb.answering.evidence import Finding, Route, latest_amounts
+from negkb.answering.summary_topics import topic, weight
+from negkb.answering.verdicts import Judge
+from negkb.entities import Date, Entity, Rank, Text, Unspecified
+from negkb.ids import to_keys
+from negkb.knowledge.kinship import head, is_honorary, words
+from negkb.knowledge.links import items
+from negkb.knowledge.properties import HUMAN, traits
+from negkb.knowledge.states import MODERN_STATE
+from negkb.knowledge.time import stated_ending
+from negkb.question import Pattern
+
+# What each earlier choice on the same topic, and of the same property, leaves of a score.
+_SAME_TOPIC, _SAME_PROPERTY = 0.7, 0.4
+# On live Wikidata each property and value costs a part of a request.
+_MOST_PROPERTIES, _MOST_VALUES = 24, 60
+# How a value compares with the others of its property: the power of its fame, and factors.
+_FAME, _DESCRIBED, _PREFERRED, _MINOR = 0.3, 4, 2, 0.4
+_KINSHIP = "P1039"
+_PLAIN_DATATYPES = (None, "wikibase-item", "time", "quantity", "string", "monolingualtext")
+_LONGEST_TEXT = 100
+
+
+class Fact(NamedTuple):
+    property: str
+    finding: Finding
+    score: float
+
+
+def choose(judge: Judge, entity: Entity, most: int) -> list[Fact]:
+    """The most telling first."""
+    left = list(_candidates(judge, entity))
+    chosen: list[Fact] = []
+    topics: Counter[str] = Counter()
+    properties: Counter[str] = Counter()
+
+    def worth(fact: Fact) -> float:
+        repeats = _SAME_PROPERTY ** properties[fact.property]
+        return fact.score * repeats * _SAME_TOPIC ** topics[topic(fact.property)]
+
+    while left and len(chosen) < most:
+        best = max(left, key=worth)
+        left.remove(best)
+        if not any(_repeats(judge, best, each) for each in chosen) and _holds(judge, entity, best):
+            chosen.append(best)
+            topics[topic(best.property)] += 1
+            properties[best.property] += 1
+    return chosen
+
+
+def _candidates(judge: Judge, entity: Entity) -> Iterator[Fact]:
+    facts = judge.facts
+    properties = sorted(filter(weight, entity.claims), key=weight, reverse=True)
+    facts.prefetch(properties)
+    usable = islice((each for each in properties if _can_be_told(judge, each)), _MOST_PROPERTIES)
+    found = {property: _findings(entity, property) for property in usable}
+    ids = [f.value for findings in found.values() for f in findings if isinstance(f.value, str)]
+    facts.prefetch(ids)
+    fame = dict(zip(ids, facts.popularity(to_keys(ids)).tolist(), strict=True))
+    for property, findings in found.items():
+        named = [f for f in findings if not isinstance(f.value, str) or facts.label(f.value)]
+        merits = _merits(judge, entity, property, named, fame) if named[1:] else [1.0] * len(named)
+        for finding, merit in zip(named, merits, strict=True):
+            yield Fact(property, finding, weight(property) * merit / max(merits))
+
+
+def _can_be_told(judge: Judge, property: str) -> bool:
+    """Not so an identifier, a picture, or a property without a name."""
+    if topic(property) != property:
+        return judge.facts.label(property) is not None
+    definition = judge.facts.entity(property)
+    return bool(definition and definition.label and definition.datatype in _PLAIN_DATATYPES)
+
+
+def _findings(entity: Entity, property: str) -> list[Finding]:
+    """One for each value: the statement that says most about it."""
+    best: dict[object, Finding] = {}
+    for statement in entity.claims[property]:
+        value = statement.value
+        is_blank = isinstance(value, Unspecified) or value in (entity.id, HUMAN)
+        if is_blank or statement.rank is Rank.DEPRECATED:
+            continue
+        if isinstance(value, Text) and len(value.text) > _LONGEST_TEXT:
+            continue
+        if value not in best or len(statement.qualifiers) > len(best[value].statement.qualifiers):
+            best[value] = Finding(value, statement, Route(property, False))
+    return latest_amounts(tuple(best.values()))[:_MOST_VALUES]
+
+
+def _merits(
+    judge: Judge, entity: Entity, property: str, findings: Sequence[Finding], fame: dict[str, float]
+) -> list[float]:
+    described = set(words(entity.description or ""))
+    merits = []
+    for value, statement, *_ in findings:
+        merit = _PREFERRED if statement.rank is Rank.PREFERRED else 1.0
+        if isinstance(value, Date):
+            # The first release, and of two birth dates the more exact.
+            first = min(f.value.year for f in findings if isinstance(f.value, Date))
+            merit *= (1 + bool(value.day)) * _MINOR ** (2 * (value.year > first))
+        if isinstance(value, str):
+            label = judge.phrases.name(value)
+            merit *= _standing(judge, entity, property, value, fame[value])
+            merit *= _DESCRIBED if described.issuperset(words(label)) else 1
+            merit *= _MINOR if is_honorary(label) else 1
+            if traits(property).membership or property == "P17":
+                merit *= _MINOR if stated_ending(statement) else 1
+        merits.append(merit)
+    return merits
+
+
+def _standing(judge: Judge, entity: Entity, property: str, value: str, fame: float) -> float:
+    if property == "P106":
+        subject, held = to_keys([entity.id]), [(property, value)]
+        return float(judge.inference.expectedness(subject, held, ())[0]) ** 0.5
+    if property == "P31":
+        # The broadest class is the best known, and says least.
+        others = set(items(judge.facts, entity.id, property)) - {value}
+        return _MINOR if any(judge.denials.covers(property, value, each) for each in others) else 1
+    return float((fame + 1) ** _FAME)
+
+
+def _repeats(judge: Judge, fact: Fact, told: Fact) -> bool:
+    """Whether it adds nothing to what was told, or seems to contradict it."""
+    value, other, property = fact.finding.value, told.finding.value, fact.property
+    if not isinstance(value, str) or not isinstance(other, str):
+        return property == told.property
+    if property != told.property:
+        is_same = MODERN_STATE.get(value, value) == MODERN_STATE.get(other, other)
+        return is_same and topic(property) == topic(told.property)
+    if judge.denials.is_single(property):
+        return True
+    if property == "P106" and head(judge.phrases.name(value)) == head(judge.phrases.name(other)):
+        return True
+    covers = judge.denials.covers
+    return covers(property, value, other) or covers(property, other, value)
+
+
+def _holds(judge: Judge, entity: Entity, fact: Fact) -> bool:
+    """A stepchild is no child, and the operator may have struck the statement out."""
+    value, statement = fact.finding[:2]
+    if _KINSHIP not in statement.qualifiers and (entity.id, fact.property) not in judge.corrections:
+        return True
+    pattern = Pattern(fact.property, value if isinstance(value, str) else None, tense="ever")
+    return judge.judge(entity.id, pattern).verdict == "yes"
