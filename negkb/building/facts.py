@@ -161,4 +161,4 @@ def _title_rows(views: Views, parts: list[Part], index: KeyIndex) -> NDArray[np.
         titles = (orjson.loads(record)[TITLE] or "" for record in shard.each_record())
         found = positions(hashes, np.fromiter(map(hash_title, titles), np.int64))
         rows[found] = index.rows(shard.entities["key"])
-    return rows[inverse]
+    return rows.take(inverse)

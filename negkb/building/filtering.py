@@ -17,8 +17,8 @@ from negkb.store.records import CLAIMS, packed_values
 
 _INSTANCE_OF, _SUBCLASS_OF, _OCCUPATION, _HUMAN = "P31", "P279", "P106", "Q5"
 _MEMBERSHIP = _INSTANCE_OF, _OCCUPATION
-# Kinds, parts, places, states and their succession, and demonyms.
-_HIERARCHY = (_INSTANCE_OF, _SUBCLASS_OF, "P361", "P131", "P17", "P30", "P1365", "P1366")
+# Kinds, parts, places, parent organisations and successors; then lifetimes and demonyms.
+_HIERARCHY = (_INSTANCE_OF, _SUBCLASS_OF, "P361", "P131", "P17", "P30", "P749", "P1366", "P156")
 _CONTEXT = (*_HIERARCHY, "P571", "P576", "P1549")
 
 
@@ -102,7 +102,7 @@ def _named(shard: Shard) -> Keys:
 
 def _is_property(shard: Shard) -> Mask:
     keys = shard.entities["key"]
-    return (keys < to_key("Q1")) | (keys >= to_key("Y1"))  # type: ignore[no-any-return]
+    return (keys < to_key("Q1")) | (keys >= to_key("Y1"))
 
 
 def _within(keys: Keys, ordered: Keys) -> Mask:

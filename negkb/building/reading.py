@@ -12,6 +12,7 @@ from negkb.building.shards import Part
 from negkb.building.workspace import Workspace
 from negkb.errors import SourceError
 from negkb.facts import About
+from negkb.progress import progress_bar
 from negkb.sources import dump
 from negkb.sources.files import STANDARD_INPUT, format_suffix, name_of, read_blocks
 from negkb.sources.source import Source
@@ -87,7 +88,7 @@ def _read_entities(source: Source, work: Workspace) -> Shards:
 def _read_dump(path: Path, work: Workspace) -> list[Part] | None:
     """None if its JSON lines turn out to be a table."""
     size = path.stat().st_size if path.is_file() else None
-    with work.bar(f"Reading {path.name}", size, "B") as bar:
+    with progress_bar(f"Reading {name_of(path)}", size, "B", shown=work.progress) as bar:
         blocks, suffix = read_blocks(path, bar.update), format_suffix(path)
         try:
             first = next(blocks, None)

@@ -16,15 +16,27 @@ from negkb.entities import Unspecified
 from negkb.facts import Mask
 from negkb.store.columns import LITERAL, NO_VALUE, SOME_VALUE
 from negkb.store.keys import parse_keys
-from negkb.store.records import CLAIMS, DATE, FORMER_IDS, ID, LABEL, SITELINKS, TEXT, Record
+from negkb.store.records import (
+    CLAIMS,
+    DATE,
+    FORMER_IDS,
+    ID,
+    LABEL,
+    QUANTITY,
+    SITELINKS,
+    TEXT,
+    Record,
+)
 
 ENTITY = np.dtype(
     [("key", "i8"), ("sitelinks", "i4"), ("record_bytes", "i4"), ("label_bytes", "i4")]
 )
 # The owner is an entity's position in its shard. The rest is as in the store's columns.
 STATEMENT = np.dtype(
-    [("owner", "i4"), ("property", "i8"), ("object", "i8")]
-    + [("number", "f4"), ("start", "f4"), ("end", "f4")]
+    {
+        "names": ["owner", "property", "object", "number", "start", "end"],
+        "formats": ["i4", "i8", "i8", "f4", "f4", "f4"],
+    }
 )
 LINK = np.dtype([("owner", "i4"), ("key", "i8")])
 _MARKS = {Unspecified.NO_VALUE.value: NO_VALUE, Unspecified.SOME_VALUE.value: SOME_VALUE}
@@ -47,7 +59,7 @@ class Shard(NamedTuple):
         owners = np.cumsum(chosen) - 1
 
         def owned(rows: NDArray[Any]) -> NDArray[Any]:
-            rows = rows[chosen[rows["owner"]]]
+            rows = rows.compress(chosen[rows["owner"]])
             rows["owner"] = owners[rows["owner"]]
             return rows
 
@@ -67,7 +79,7 @@ class Shard(NamedTuple):
         return _cut(self.labels, self.entities["label_bytes"])
 
 
-_DTYPES = ENTITY, STATEMENT, LINK, LINK, np.uint8, np.uint8, "S10"
+_DTYPES: Any = ENTITY, STATEMENT, LINK, LINK, np.uint8, np.uint8, "S10"
 
 
 class Part(NamedTuple):
@@ -80,7 +92,7 @@ class Part(NamedTuple):
         with self.path.open("rb") as file:
             data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
         buffers = msgspec.msgpack.decode(data, type=list[memoryview])
-        shard = Shard(*map(np.frombuffer, buffers, _DTYPES))
+        shard = Shard._make(map(np.frombuffer, buffers, _DTYPES))
         return shard if self.kept is None else shard.select(self.kept)
 
     def keeping(self, chosen: Mask) -> "Part":
@@ -116,26 +128,7 @@ def _statements(claims: list[dict[str, list[Any]]]) -> tuple[NDArray[Any], NDArr
 
     # Plain links, which are most statements, need no step of their own.
     others = [index for index, value in enumerate(values) if type(value) is not str]
-    marks, numbers, mentions = [], [], []
-    for index in others:
-        value, _, qualifiers = values[index]
-        mark, number, start, end = 0, nan, nan, nan
-        if type(value) is int:
-            mark = _MARKS[value]
-        elif type(value) is not str:
-            mark = LITERAL
-            if value[0] != TEXT:
-                number = value[1]
-                if value[0] != DATE and value[2]:
-                    mentions.append((index, value[2]))
-        if qualifiers:
-            start = _year(qualifiers.get(_START, ()), qualifiers.get(_POINT_IN_TIME, ()))
-            end = _year(qualifiers.get(_END, ()))
-            mentions += [(index, v) for each in qualifiers.values() for v in each if type(v) is str]
-        values[index] = "Q1" if mark else value
-        marks.append(mark)
-        numbers += number, start, end
-
+    marks, numbers, mentions = _details(values, others)
     table["object"] = parse_keys(values)
     rows, marked = np.array(others, np.intp), np.array(marks, np.int64)
     table["object"][rows[marked < 0]] = marked[marked < 0]
@@ -148,12 +141,31 @@ def _statements(claims: list[dict[str, list[Any]]]) -> tuple[NDArray[Any], NDArr
     return table, links
 
 
-def _year(*qualifiers: Sequence[Any]) -> float:
-    for values in qualifiers:
-        for value in values:
-            if type(value) not in (str, int) and value[0] == DATE:
-                return float(value[1] + max(value[2] - 1, 0) / 12 + value[3] / 384)
-    return nan
+def _details(
+    values: list[Any], others: list[int]
+) -> tuple[list[int], list[float], list[tuple[int, str]]]:
+    """Each one's mark, its number, start and end, and what it mentions. It leaves only ids."""
+    marks, mentions = [], []
+    numbers: list[float] = []
+    for index in others:
+        value, _, qualifiers = values[index]
+        mark, number, years = 0, nan, {}
+        if type(value) is int:
+            mark = _MARKS[value]
+        elif type(value) is not str:
+            mark, number = LITERAL, nan if value[0] == TEXT else value[1]
+            if value[0] == QUANTITY and value[2]:
+                mentions.append((index, value[2]))
+        for key, details in qualifiers.items():
+            for each in reversed(details):
+                if type(each) is str:
+                    mentions.append((index, each))
+                elif type(each) is not int and each[0] == DATE:
+                    years[key] = each[1] + ((each[2] or 1) - 1) / 12 + each[3] / 384
+        values[index] = "Q1" if mark else value
+        marks.append(mark)
+        numbers += number, years.get(_START, years.get(_POINT_IN_TIME, nan)), years.get(_END, nan)
+    return marks, numbers, mentions
 
 
 def _links(pairs: list[tuple[int, str]]) -> NDArray[Any]:

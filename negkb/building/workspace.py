@@ -13,7 +13,6 @@ from typing import Any
 
 import joblib
 from isal.isal_zlib import crc32
-from tqdm import tqdm
 
 from negkb.errors import NegkbError
 
@@ -24,7 +23,7 @@ _INLINE_JOBS = 4
 class Workspace:
     def __init__(self, folder: Path, version: str, *, progress: bool = False) -> None:
         """Results that another version of the code left in the folder are not used."""
-        self.folder, self._progress = folder, progress
+        self.folder, self.progress = folder, progress
         self._seed, self._jobs = crc32(version.encode()), 0
         self._backend = local_backend(joblib.cpu_count())
         self._clustered = False
@@ -38,7 +37,7 @@ class Workspace:
         except ImportError as error:
             raise NegkbError("--scheduler needs Dask. Install negkb's `cluster` extra.") from error
         try:
-            stack.enter_context(Client(scheduler, timeout=10))
+            stack.enter_context(Client(scheduler, timeout=10))  # type: ignore[no-untyped-call]
         except (OSError, ValueError) as error:
             raise NegkbError(f"There is no Dask scheduler at {scheduler}.") from error
         self._backend, self._clustered = {"backend": "dask", "n_jobs": -1}, True
@@ -74,22 +73,8 @@ class Workspace:
         return paths
 
     def say(self, message: str) -> None:
-        if self._progress:
+        if self.progress:
             print(message, file=sys.stderr, flush=True)
-
-    def bar(self, title: str, total: int | None, unit: str) -> "tqdm[Any]":
-        # A log gets a few lines, and a quick failure only its message.
-        pause = 0.3 if sys.stderr.isatty() else 10
-        return tqdm(
-            desc=title,
-            total=total,
-            unit=unit,
-            unit_scale=True,
-            leave=False,
-            delay=pause,
-            mininterval=pause,
-            disable=not self._progress,
-        )
 
 
 def local_backend(workers: int) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from negkb.inference import options as inference_options
+from negkb.sources import table_options
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -44,6 +45,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--scheduler", metavar="ADDRESS", help="Run the shards on this Dask scheduler's workers."
     )
     inference_options.add_options(parser)
+    table_options.add_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -55,6 +57,7 @@ def run(arguments: argparse.Namespace) -> int:
         popularity=arguments.popularity,
         classes=arguments.classes,
         min_sitelinks=arguments.min_sitelinks,
+        tables=table_options.from_arguments(arguments),
         inference=inference_options.Options.from_arguments(arguments),
         scheduler=arguments.scheduler,
         progress=True,

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from io import BytesIO
 from itertools import chain
 from pathlib import Path
 
@@ -43,7 +44,7 @@ def entity_lines(path: Path, first: Block, rest: Iterator[Block]) -> Iterator[Bl
 def read_block(path: Path, first_line: int, data: bytes) -> tuple[list[Record], list[str]]:
     """The records, and the times at which they were last changed."""
     records, times = [], []
-    for number, line in enumerate(data.split(b"\n"), first_line):
+    for number, line in enumerate(BytesIO(data), first_line):
         if not (line := line.strip(_AROUND_ENTITY)):
             continue
         try:

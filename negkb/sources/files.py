@@ -19,6 +19,7 @@ BLOCK_BYTES = 4 << 20
 # The most that is held at once: a line, or a JSON document that isn't one entity a line.
 MAX_BYTES = 256 << 20
 _PACKED_SUFFIXES = (".gz", ".bz2", ".zst")
+_FAILURES: Any = OSError, EOFError, RuntimeError, ValueError, isal_zlib.error, zstd.ZstdError
 
 
 class Block(NamedTuple):
@@ -58,7 +59,7 @@ def read_blocks(path: Path, advance: Callable[[int], object] = int) -> Generator
 def _unpack(file: Any, stack: ExitStack) -> Any:
     start = file.peek(4)
     if start.startswith(b"\x1f\x8b"):
-        return igzip.open(file)
+        return igzip.open(file)  # type: ignore[no-untyped-call]
     if start.startswith(b"BZh"):
         if not file.seekable():
             return bz2.open(file)
@@ -76,7 +77,7 @@ def _unpack(file: Any, stack: ExitStack) -> Any:
 def _reporting(path: Path) -> Iterator[None]:
     try:
         yield
-    except (OSError, EOFError, RuntimeError, ValueError, isal_zlib.error, zstd.ZstdError) as error:
+    except _FAILURES as error:
         if cause := getattr(error, "strerror", None):
             raise SourceError(f"Can't read {name_of(path)}: {cause}.") from error
         detail = " ".join(str(error).split())

@@ -42,10 +42,10 @@ def hash_title(title: str) -> int:
 
 
 def read_views(path: Path) -> Views:
-    blocks = read_blocks(path)
-    first = next(blocks, Block(1, b""))
+    rest = read_blocks(path)
+    first = next(rest, Block(1, b""))
     by_title = _PAGE_VIEW.match(first.data.lstrip()) is not None
-    blocks = chain([first], blocks)
+    blocks = chain([first], rest)
     found = [*map(_page_views, blocks)] if by_title else [*_table(path, blocks)]
     keys, counts = (np.concatenate(column) for column in zip(*found, strict=True))
     if not len(keys):

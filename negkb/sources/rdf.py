@@ -30,6 +30,7 @@ _Node: TypeAlias = dict[str, dict[str, list[Any]]]
 
 _TRIPLES_PER_BLOCK = 30_000
 _WIKIBASE, _ARTICLE = "http://wikiba.se/ontology#", "https://en.wikipedia.org/wiki/"
+_VALUE_FIELDS = "timeValue", "timePrecision", "timeCalendarModel", "quantityAmount", "quantityUnit"
 _ROLES = {
     "http://www.w3.org/1999/02/22-rdf-syntax-ns#type": "type",
     "http://www.w3.org/2000/01/rdf-schema#label": "label",
@@ -39,11 +40,7 @@ _ROLES = {
     "http://schema.org/about": "article",
     "http://schema.org/dateModified": "modified",
     "http://schema.org/description": "description",
-} | {
-    _WIKIBASE + name: name
-    for name in ("rank", "sitelinks", "propertyType", "timeValue", "timePrecision")
-    + ("timeCalendarModel", "quantityAmount", "quantityUnit")
-}
+} | {_WIKIBASE + name: name for name in ("rank", "sitelinks", "propertyType", *_VALUE_FIELDS)}
 _PROPERTY = re.compile(
     re.escape(WIKIDATA) + r"prop/(|direct/|(?:statement|qualifier)/(?:value/)?)([PY][1-9][0-9]*)"
 )
@@ -66,7 +63,8 @@ _DATATYPES = {"CommonsMedia": "commonsMedia", "Monolingualtext": "monolingualtex
 
 def turtle_as_lines(path: Path, blocks: Iterator[Block]) -> Iterator[Block]:
     """Turtle can't be cut into blocks, so it is turned into N-Triples first."""
-    triples = pyoxigraph.parse(_Stream(blocks), RdfFormat.TURTLE, lenient=True)
+    stream: Any = _Stream(blocks)
+    triples = pyoxigraph.parse(stream, RdfFormat.TURTLE, lenient=True)
     try:
         while data := pyoxigraph.serialize(
             islice(triples, _TRIPLES_PER_BLOCK), format=RdfFormat.N_TRIPLES
@@ -123,7 +121,7 @@ def make_record(id: str, triples: Iterable[Triple]) -> tuple[Record | None, list
 
 def _claims(entity: _Node, nodes: dict[str, _Node]) -> dict[str, list[Any]]:
     # Truthy triples repeat the best statements, so they count only where there are no others.
-    found = {
+    found: dict[str, list[Any]] = {
         property: [(refine(value, ()), int(Rank.NORMAL), {}) for value in dict.fromkeys(values)]
         for property, values in entity["truthy"].items()
     }

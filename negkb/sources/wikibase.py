@@ -146,13 +146,15 @@ def _claims(claims: dict[str, list[_Statement]]) -> dict[str, list[Any]]:
             rank, value = statement.rank, statement.mainsnak.datavalue.value
             if rank == "deprecated":
                 continue
-            # Most values are items, and this loop is where reading spends its time.
+            # Reading spends its time in this loop, so the commonest value takes no call.
             if type(value) is _Value and value.entity_type == "item":
                 found = value.id or f"Q{value.numeric_id}"
             else:
                 found = _value(statement.mainsnak)
             if qualifiers := statement.qualifiers:
-                details = {key: [*map(_value, snaks)] for key, snaks in qualifiers.items()}
+                details = {}
+                for key, snaks in qualifiers.items():
+                    details[key] = [*map(_value, snaks)]
                 kept.append((found, _RANKS[rank], details))
             elif rank == "normal" and type(found) is str:
                 kept.append(found)
@@ -165,13 +167,14 @@ def _claims(claims: dict[str, list[_Statement]]) -> dict[str, list[Any]]:
 
 def _value(snak: _Snak) -> Any:
     value = snak.datavalue.value
+    if type(value) is _Value and value.entity_type == "item":
+        return value.id or f"Q{value.numeric_id}"
     if value is None:
         return _NO_VALUE if snak.snaktype == "novalue" else _SOME_VALUE
     if isinstance(value, str):
         return TEXT, value
     if value.entity_type or value.id:
-        id = value.id or f"{(value.entity_type or '').replace('item', 'Q')[0]}{value.numeric_id}"
-        id = id.upper()
+        id = value.id or f"{(value.entity_type or '')[:1].upper()}{value.numeric_id}"
         return id if is_id(id) else (TEXT, id)
     try:
         if value.time is not None:

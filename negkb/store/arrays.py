@@ -41,7 +41,8 @@ def save_blobs(folder: Path, name: str, blobs: Iterable[bytes]) -> None:
     parts = list(blobs)
     offsets = np.cumsum([0, *map(len, parts)], dtype=np.int64)
     data = np.frombuffer(b"".join(parts), dtype=np.uint8)
-    save_arrays(folder, **{name: data, f"{name}_offsets": offsets})
+    save_arrays(folder, **{name: data})
+    save_arrays(folder, **{f"{name}_offsets": offsets})
 
 
 class Blobs:

@@ -58,6 +58,9 @@ def write_graph(store: Store) -> None:
     for turtle in _batches(record for _, record in store.records()):
         database.bulk_load(turtle, pyoxigraph.RdfFormat.TURTLE, lenient=True)
     database.flush()
+    if len(store.columns.subject) > _BATCH_TRIPLES:
+        # Each batch leaves files of its own, and a query would have to look in all of them.
+        database.optimize()
     del database
     (store.folder / "graph" / "LOG").unlink(missing_ok=True)
 

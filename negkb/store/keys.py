@@ -1,6 +1,5 @@
 """Turns many ids into keys, and many keys into rows."""
 
-import re
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -10,7 +9,7 @@ from negkb.ids import Keys, is_id, to_key
 from negkb.store.columns import Rows
 
 _LETTER_UNIT = to_key("Q0") // ord("Q")
-_BAD_ID = re.compile(rb" (?![QPXY][1-9][0-9]{0,15} |\Z)")
+_LONGEST_ID = 17
 _SPREAD = np.uint64(0x9E3779B97F4A7C15)
 # Below this many keys, bisecting beats the fixed cost of probing.
 _FEW = 400
@@ -22,10 +21,18 @@ def parse_keys(ids: Sequence[str]) -> Keys:
         return np.zeros(0, np.int64)
     text = f" {' '.join(ids)} ".encode()
     codes = np.frombuffer(text, np.uint8)
-    letters = codes[codes > ord("9")]
-    if len(letters) != len(ids) or _BAD_ID.search(text):
+    starts = np.flatnonzero(codes == ord(" ")) + 1
+    letters, lengths = codes[starts[:-1]], np.diff(starts) - 1
+    digits = text.translate(None, b"QPXY")
+    if not (
+        len(letters) == len(ids) == len(text) - len(digits)
+        and 2 <= lengths.min() <= lengths.max() <= _LONGEST_ID
+        and letters.min() > ord("9")
+        and codes[starts[:-1] + 1].min() > ord("0")
+        and not digits.translate(None, b" 0123456789")
+    ):
         raise ValueError(f"{next(id for id in ids if not is_id(id))!r} is not an id")
-    numbers: Keys = np.fromstring(text.translate(None, b"QPXY"), np.int64, sep=" ")
+    numbers: Keys = np.fromstring(digits, np.int64, sep=" ")
     return numbers + letters.astype(np.int64) * _LETTER_UNIT
 
 

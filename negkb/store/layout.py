@@ -14,6 +14,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import orjson
 
 from negkb.errors import StoreError
@@ -62,14 +63,13 @@ class Generation:
             with suppress(OSError):
                 fcntl.flock(lock, fcntl.LOCK_SH)
             manifest = _read_manifest(self.folder)
-            fields = manifest["about"].items()
-            self.about = About(**{k: tuple(v) if isinstance(v, list) else v for k, v in fields})
+            self.about = msgspec.convert(manifest["about"], About)
             for name, size in manifest["files"].items():
                 if (found := (self.folder / name).stat().st_size) != size:
                     raise damaged(self.folder / name, f"{found} bytes in place of {size}")
         except OSError as error:
             raise damaged(error.filename, error.strerror) from error
-        except (KeyError, TypeError, AttributeError) as error:
+        except (KeyError, TypeError, AttributeError, msgspec.ValidationError) as error:
             raise damaged(root / MANIFEST, "a field is missing or wrong") from error
 
 

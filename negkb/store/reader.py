@@ -219,5 +219,5 @@ class Store:
 
 def _denies(value: Any) -> bool:
     if type(value) is list:
-        return value[0] == records.QUANTITY and value[1] == 0
+        return value[:2] == [records.QUANTITY, 0]
     return bool(value == Unspecified.NO_VALUE.value)
