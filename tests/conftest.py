@@ -7,6 +7,7 @@ from hypothesis import settings
 
 import negkb
 from negkb import build
+from negkb.store.reader import Store
 
 settings.register_profile("quick", derandomize=True, max_examples=100, deadline=None, database=None)
 settings.load_profile("quick")
@@ -66,3 +67,15 @@ def slice_kb(slice_store):
 @pytest.fixture(scope="session")
 def sample_kb(sample_store):
     return negkb.open_store(sample_store)
+
+
+@pytest.fixture
+def build_facts(tmp_path, monkeypatch):
+    """Builds and opens a store without its graph, names and negatives, which is much quicker."""
+    monkeypatch.setattr("negkb.building.pipeline.run_steps", lambda *_: None)
+
+    def build_and_open(*sources, **options):
+        build.build_store(sources, tmp_path / "store", **options)
+        return Store(tmp_path / "store")
+
+    return build_and_open
