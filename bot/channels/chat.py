@@ -45,7 +45,7 @@ def to_answer(utterance: Utterance) -> Answer:
 
 class ChatChannel(Channel):
     def start(self) -> None:
-        self.offers = Offers(self.gateway.memory("offers", seconds=7 * DAY, size=10_000))
+        self.offers = Offers(self.gateway.memory("offers", seconds=7 * DAY, size=5000))
 
     async def answer(self, speaker: Speaker, text: str, context: Any = None) -> list[Reply]:
         replies = []

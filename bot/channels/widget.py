@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 import hmac
+import math
 import secrets
 from functools import wraps
 from importlib.resources import files
@@ -25,7 +26,6 @@ from negkb_bot.channels.web import (
     refusal_response,
 )
 
-SESSIONS_PER_MINUTE = 30
 _MEDIA_TYPES = {
     "html": "text/html",
     "js": "text/javascript",
@@ -79,12 +79,12 @@ class WidgetChannel(ChatChannel):
         super().start()
         gateway, address_limit = self.gateway, self.settings.address_rate_limit
         self._address_rate = gateway.rate_limit("addresses", address_limit)
-        self._session_rate = gateway.rate_limit("sessions", address_limit and SESSIONS_PER_MINUTE)
+        self._session_rate = gateway.rate_limit("sessions", math.ceil(address_limit / 10))
         self._keys = gateway.memory("keys", seconds=365 * DAY, size=1)
         # If a replica dies in mid-answer its claim lapses, and the browser's next try is answered.
         seconds = (self.settings.answer_seconds or 60) + 1
         self._claims = gateway.memory("claims", seconds=seconds, size=10_000)
-        self._outcomes = gateway.memory("outcomes", seconds=600, size=2000)
+        self._outcomes = gateway.memory("outcomes", seconds=600, size=1000)
         self._welcome: dict[str, Any] | None = None
 
     def _guard(self, view: Any) -> Any:
@@ -115,7 +115,8 @@ class WidgetChannel(ChatChannel):
     async def welcome(self, request: Request) -> HTTPResponse:
         if self._welcome is None:
             help = to_answer((await self.gateway.ask("welcome", "help"))[-1])
-            self._welcome = {"examples": help.choices, "notice": help.notice}
+            notice = help.notice or (help.source and f"Answers come from {help.source}.")
+            self._welcome = {"examples": help.choices, "notice": notice}
         return json_response(self._welcome)
 
     async def session(self, request: Request) -> HTTPResponse:

@@ -31,7 +31,12 @@ function peerBar(share) {
   fill.style.width = `${percent}%`;
   const amount = share > 0 && percent === 0 ? "under 1%" : `${percent}%`;
   const track = h("span.track", { "aria-hidden": "true" }, fill);
-  return h("span.peers", {}, track, `true of ${amount} of peers`);
+  return h(
+    "span.peers",
+    {},
+    track,
+    h("span", {}, `${amount} of peers`, h("span.roomy", {}, " have it")),
+  );
 }
 
 function sourceLink(item, title) {
@@ -45,12 +50,17 @@ function sourceLink(item, title) {
 
 function voteButtons(buttons, title, chat) {
   const elements = buttons.map(({ label, code }) => {
-    const element = iconButton(label.toLowerCase(), label, async () => {
+    const click = async () => {
       await chat.vote(buttons[0].code, code);
       showChoice();
-    });
-    element.setAttribute("aria-label", `${label}: ${title}`);
-    return element;
+    };
+    const attributes = { type: "button", title: label, "aria-label": `${label}: ${title}`, click };
+    return h(
+      "button.quiet.vote",
+      attributes,
+      icon(label.toLowerCase()),
+      h("span.roomy", {}, label),
+    );
   });
   const showChoice = () =>
     elements.forEach((element, index) =>
@@ -80,10 +90,15 @@ function card(item, number, [why, ...votes], chat) {
     h(
       "div.card-body",
       {},
-      h("div.card-head", {}, h("strong", {}, title, item.detail && h("span.detail", {}, ` · ${item.detail}`)), isPlainFact ? tools : badge(item)),
+      h(
+        "div.card-head",
+        {},
+        h("strong", {}, title, item.detail && h("span.detail", {}, ` · ${item.detail}`)),
+        isPlainFact ? tools : badge(item),
+      ),
       item.description && h("p.description", {}, about, item.description),
-      !isPlainFact && h("p.reason", {}, item.why),
-      !isPlainFact && h("div.card-foot", {}, peerBar(item.peer_share), tools),
+      !isPlainFact &&
+        h("div.card-foot", {}, h("p.reason", {}, item.why), peerBar(item.peer_share), tools),
     ),
   );
 }
@@ -96,7 +111,12 @@ function queryBlock(query, chat) {
   return h(
     "div.query",
     {},
-    h("div.query-head", {}, "SPARQL", navigator.clipboard && iconButton("copy", "Copy the query", copy)),
+    h(
+      "div.query-head",
+      {},
+      "SPARQL",
+      navigator.clipboard && iconButton("copy", "Copy the query", copy),
+    ),
     h("pre", { tabindex: 0, role: "group", "aria-label": "SPARQL" }, h("code", {}, query)),
   );
 }
@@ -110,7 +130,9 @@ function headline({ headline, reading: { sparql } }, chat) {
 
 function smallPrint({ items, offset, total, reading, notice, source, as_of }) {
   const parts = [
-    items.length && total > items.length && `${offset + 1}–${offset + items.length} of ${total.toLocaleString("en")}`,
+    items.length &&
+      total > items.length &&
+      `${offset + 1}–${offset + items.length} of ${total.toLocaleString("en")}`,
     reading.phrase && `Read as: ${reading.phrase}`,
     notice || (source && `Source: ${source}${as_of ? `, ${as_of}` : ""}`),
   ].filter(Boolean);

@@ -20,7 +20,9 @@ export function mountChat(server, options) {
   const shadow = host.attachShadow({ mode: "open" });
   shadow.append(...styles);
   parent.append(host);
-  const loads = styles.map((link) => new Promise((resolve) => link.addEventListener("load", resolve)));
+  const loads = styles.map(
+    (link) => new Promise((resolve) => link.addEventListener("load", resolve)),
+  );
   Promise.all(loads).then(() => {
     shadow.append(chat.root);
     chat.start();
@@ -60,16 +62,34 @@ class Chat {
       "header",
       {},
       h("span.logo", {}, icon("logo")),
-      h(this.mode === "page" ? "h1.name" : "p.name", {}, title, h("small", {}, "Knows what is not true")),
+      h(
+        this.mode === "page" ? "h1.name" : "p.name",
+        {},
+        title,
+        h("small", {}, "Knows what is not true"),
+      ),
       iconButton("restart", "New conversation", () => this.#startOver()),
       iconButton("theme", "Switch between light and dark", () => this.#switchTheme()),
       isBubble && iconButton("close", "Close the chat", () => this.#setOpen(false, true)),
     );
     const role = { page: "main", inline: "region", bubble: "dialog" }[this.mode];
     const foot = h("div.foot", {}, this.banner, this.note, this.#composer());
-    this.panel = h("section.panel", { role, "aria-label": `${title} chat` }, header, this.scroller, foot, this.announcer);
+    this.panel = h(
+      "section.panel",
+      { role, "aria-label": `${title} chat` },
+      header,
+      this.scroller,
+      foot,
+      this.announcer,
+    );
     const toggle = () => this.#setOpen(this.panel.hidden, true);
-    this.launcher = isBubble && h("button.launcher", { type: "button", "aria-label": `${title} chat`, click: toggle }, icon("logo"));
+    this.launcher =
+      isBubble &&
+      h(
+        "button.launcher",
+        { type: "button", "aria-label": `${title} chat`, click: toggle },
+        icon("logo"),
+      );
     const keydown = (event) => {
       // Or the site's own shortcuts would fire as one types.
       event.stopPropagation();
@@ -98,7 +118,12 @@ class Chat {
       },
     });
     this.input.value = this.history.draft;
-    return h("form.composer", { submit }, this.input, h("button.send", { "aria-label": "Send" }, icon("send")));
+    return h(
+      "form.composer",
+      { submit },
+      this.input,
+      h("button.send", { "aria-label": "Send" }, icon("send")),
+    );
   }
 
   #onInput() {
@@ -128,7 +153,8 @@ class Chat {
   }
 
   async #showWelcome() {
-    const show = (content) => this.welcome.replaceChildren(...renderWelcome(content, (text) => this.ask(text)));
+    const show = (content) =>
+      this.welcome.replaceChildren(...renderWelcome(content, (text) => this.ask(text)));
     show({});
     show(await this.client.welcome().catch((refusal) => ({ notice: refusal.message })));
   }
@@ -192,7 +218,7 @@ class Chat {
   async #sendWaiting() {
     if (this.#isSending) return;
     this.#isSending = true;
-    for (let turn; (turn = this.history.turns.find(isWaiting)); ) {
+    for (let turn; (turn = this.history.turns.find(isWaiting));) {
       try {
         turn.replies = (await this.client.send(turn.message)).replies;
       } catch (refusal) {
@@ -220,10 +246,16 @@ class Chat {
 
   #reply({ shown, message, replies, refusal }) {
     if (replies) return replies.map((reply) => renderReply(reply, this));
-    if (!refusal) return h("div.typing", { role: "img", "aria-label": "Answering" }, h("i"), h("i"), h("i"));
+    if (!refusal)
+      return h("div.typing", { role: "img", "aria-label": "Answering" }, h("i"), h("i"), h("i"));
     const again = () => this.#add({ shown, message: { ...message, id: newId() } });
     const retry = h("button.chip", { type: "button", click: again }, "Try again");
-    return h("div.refusal", {}, h("p", {}, refusal.message), !FINAL_REFUSALS.includes(refusal.reason) && retry);
+    return h(
+      "div.refusal",
+      {},
+      h("p", {}, refusal.message),
+      !FINAL_REFUSALS.includes(refusal.reason) && retry,
+    );
   }
 
   /** A long answer is read from its top. The site's own page is not scrolled. */

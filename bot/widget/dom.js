@@ -13,13 +13,12 @@ export function h(selector, attributes = {}, ...children) {
   return element;
 }
 
-const RING = "M12 4a8 8 0 1 0 0 16 8 8 0 0 0 0-16z";
 const ICONS = {
   logo: "M5 9h14v7",
   send: "M12 19V5M6 11l6-6 6 6",
   close: "M6 6l12 12M18 6 6 18",
   restart: "M12 5v14M5 12h14",
-  theme: `${RING}M12 4v16M12 8l6-1M12 12l8-1M12 16l7-1`,
+  theme: "M20 14.5A8.3 8.3 0 0 1 9.5 4 8.3 8.3 0 1 0 20 14.5z",
   link: "M8 16l8-8M9 8h7v7",
   arrow: "M5 12h14M13 6l6 6-6 6",
   copy: "M9 9h11v11H9zM5 15H4V4h11v1",
@@ -43,5 +42,9 @@ export function icon(name) {
 }
 
 export function iconButton(name, label, click) {
-  return h("button.icon-button", { type: "button", title: label, "aria-label": label, click }, icon(name));
+  return h(
+    "button.icon-button",
+    { type: "button", title: label, "aria-label": label, click },
+    icon(name),
+  );
 }

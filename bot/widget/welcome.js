@@ -12,12 +12,29 @@ const LEGEND = [
 
 export function renderWelcome({ examples = [], notice }, ask) {
   const example = ({ label, message }) =>
-    h("button.example", { type: "button", click: () => ask(message) }, h("span", {}, label), icon("arrow"));
+    h(
+      "button.example",
+      { type: "button", click: () => ask(message) },
+      h("span", {}, label),
+      icon("arrow"),
+    );
   return [
     h("h2", {}, "Ask what ", h("em", {}, "isn’t"), " true."),
-    h("p.lede", {}, "Who never won, what someone doesn’t have, where a country isn’t a member. Every answer shows its evidence."),
-    h("div.examples", { role: "group", "aria-label": "Example questions" }, examples.slice(0, MAX_EXAMPLES).map(example)),
-    h("ul.legend", { "aria-label": "What the marks mean" }, LEGEND.map(([judged, meaning]) => h("li", {}, badge(judged), meaning))),
+    h(
+      "p.lede",
+      {},
+      "Who never won, what is lacking, which ones don’t. Every answer shows its evidence, or says that it doesn’t know.",
+    ),
+    h(
+      "div.examples",
+      { role: "group", "aria-label": "Example questions" },
+      examples.slice(0, MAX_EXAMPLES).map(example),
+    ),
+    h(
+      "ul.legend",
+      { "aria-label": "What the marks mean" },
+      LEGEND.map(([judged, meaning]) => h("li", {}, badge(judged), meaning)),
+    ),
     notice ? h("p.small-print", {}, notice) : "",
   ];
 }

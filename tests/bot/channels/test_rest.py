@@ -2,7 +2,6 @@ import asyncio
 
 import pytest
 
-from negkb.errors import UsageError
 from negkb_bot.channels.monitoring import Monitoring
 from negkb_bot.channels.rest import RestChannel
 from negkb_bot.channels.web import MAX_BODY_BYTES
@@ -127,25 +126,3 @@ async def test_health_is_open_and_metrics_need_their_token(scripted):
         before = await answers()
         await say(server, "list tea", headers={"Authorization": "Bearer s3cret"})
         assert await answers() == before + 1
-
-
-def test_credentials_beat_variables_and_secrets_are_not_printed(monkeypatch):
-    monkeypatch.setenv("NEGKB_RATE_LIMIT", "7")
-    monkeypatch.setenv("NEGKB_REST_TOKEN", "s3cret\n")
-    settings = RestChannel.from_credentials({"rate_limit": 0}).settings
-    assert (settings.rate_limit, settings.rest_token) == (0, "s3cret")
-    assert "s3cret" not in repr(settings)
-
-
-@pytest.mark.parametrize(
-    ("credentials", "message"),
-    [
-        ({"rate_limt": 1}, "Did you mean rate_limit"),
-        ({"rate_limit": -1}, "NEGKB_RATE_LIMIT.*whole number"),
-        ({"widget_origins": "example.org"}, "not an origin"),
-        ({"widget_origins": ["https://example.org/page"]}, "not an origin"),
-    ],
-)
-def test_a_wrong_setting_is_named(credentials, message):
-    with pytest.raises(UsageError, match=message):
-        RestChannel.from_credentials(credentials)

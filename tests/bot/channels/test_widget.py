@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from negkb_bot.channels.widget import SESSIONS_PER_MINUTE, WidgetChannel
+from negkb_bot.channels.widget import WidgetChannel
 from tests.bot.channels.hosting import Visitor, eventually, hosting
 
 
@@ -73,9 +73,9 @@ async def test_forwarded_addresses_count_only_behind_a_proxy(scripted, proxies, 
         headers = {"X-Forwarded-For": address}
         return (await server.http.post("/webhooks/widget/session", headers=headers)).status
 
-    async with widget(scripted, proxies=proxies) as server:
-        statuses = [await open_session(f"2001:db8::{n}") for n in range(SESSIONS_PER_MINUTE + 1)]
-        assert statuses == [200] * SESSIONS_PER_MINUTE + [429]
+    async with widget(scripted, proxies=proxies, address_rate_limit=30) as server:
+        statuses = [await open_session(f"2001:db8::{n}") for n in range(4)]
+        assert statuses == [200, 200, 200, 429]
         assert await open_session("192.0.2.1") == status
 
 
