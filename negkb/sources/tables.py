@@ -114,7 +114,9 @@ class _Reader:
         kind = self._kind()
         if not self._options.kind and (kind in self._value_names or kind in self._ids):
             # In hotels.csv with the types hotel and hostel, not every row is a hotel.
-            kind = "entry"
+            # Names such as Room 1 and Room 2 may tell what they all are.
+            nouns = {re.sub(r" #?\d+\w?$", "", name) for name in self._ids}
+            kind = nouns.pop() if len(nouns) == 1 < len(self._ids) else "entry"
         id = self._entities.item(kind)
         if (noun := kind.rpartition(" ")[2]) not in self._value_names:
             self._entities.add_aliases(id, noun)

@@ -153,6 +153,8 @@ def test_a_row_with_a_number_for_a_name_takes_the_heading(read):
 def test_not_every_row_is_a_hotel_where_hotel_is_one_type(read):
     types = column("type", "Hotel", "Hostel")
     assert {kind for _, kind in read(types, "hotels.tsv").pairs("instance of")} == {"entry"}
+    rooms = read(types.replace("\nr", "\nRoom "), "hotels.tsv")
+    assert ("Room 1", "room") in rooms.pairs("instance of")
     assert ("r1", "stay") in read(types, "hotels.tsv", kind="stay").pairs("instance of")
 
 
