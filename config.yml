@@ -4,15 +4,7 @@ language: en
 
 pipeline:
   - name: negkb_bot.tokenizer.EnglishTokenizer
-  - name: CountVectorsFeaturizer
-    max_ngram: 2
-  - name: CountVectorsFeaturizer
-    analyzer: char_wb
-    min_ngram: 3
-    max_ngram: 4
-  - name: LogisticRegressionClassifier
-    max_iter: 500
-    ranking_length: 3
+  - name: negkb_bot.classifier.WordClassifier
   - name: FallbackClassifier
     threshold: 0.5
   # Last, because a question that it understands overrules the classifier.

@@ -5,6 +5,8 @@ action_endpoint:
 # Both work in memory, or in the Redis that NEGKB_REDIS_URL names. docs/bots.md has their options.
 tracker_store:
   type: negkb_bot.trackers.RecentTurnsStore
+  # As many as the stories look back.
+  turns: 1
 
 lock_store:
   type: negkb_bot.locks.ConversationLocks

@@ -41,7 +41,10 @@ def trained_model() -> Path:
 
 def _fingerprint() -> str:
     digest = hashlib.sha256(f"{version('rasa')} {version('scikit-learn')}".encode())
-    for path in (CONFIG, DOMAIN, *training_files(), _PACKAGE / "nlu.py", _PACKAGE / "tokenizer.py"):
+    components = (
+        _PACKAGE / f"{name}.py" for name in ("classifier", "component", "nlu", "tokenizer")
+    )
+    for path in (CONFIG, DOMAIN, *training_files(), *components):
         digest.update(path.read_bytes())
     return digest.hexdigest()[:16]
 

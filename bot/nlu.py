@@ -1,27 +1,22 @@
 """The NLU component: it reads the question, and settles the intent with Rasa's classifier."""
 
-import json
 import re
 from collections import defaultdict
 from dataclasses import replace
 from typing import Any
 
-from rasa.engine.graph import ExecutionContext, GraphComponent
 from rasa.engine.recipes.default_recipe import DefaultV1Recipe
-from rasa.engine.storage.resource import Resource
-from rasa.engine.storage.storage import ModelStorage
 from rasa.shared.nlu.training_data.message import Message
-from rasa.shared.nlu.training_data.training_data import TrainingData
 
 from negkb.answering.followups import read_position
 from negkb.question import Question
 from negkb_actions.conversation import POSITION, QUESTION, log_failure
 from negkb_actions.knowledge import knowledge_base
+from negkb_bot.component import TrainedComponent
 
 PREFIX = "negkb_"
 ASK = "negkb_ask"
 ENTITY = "negkb_entity"
-_EXAMPLES_FILE = "examples.json"
 
 
 def _words(text: str) -> list[str]:
@@ -30,53 +25,23 @@ def _words(text: str) -> list[str]:
 
 
 @DefaultV1Recipe.register([DefaultV1Recipe.ComponentType.INTENT_CLASSIFIER], is_trainable=True)
-class QuestionReader(GraphComponent):
+class QuestionReader(TrainedComponent):
     """Goes after the classifier. Its training is to remember the other intents' examples."""
 
-    def __init__(self, storage: ModelStorage, resource: Resource, examples: dict[str, str]) -> None:
-        self._storage = storage
-        self._resource = resource
-        self._intent_of = examples
-        self._vocabulary: dict[str, set[str]] = defaultdict(set)
-        for example, intent in examples.items():
-            self._vocabulary[intent].update(example.split())
-
-    @classmethod
-    def create(
-        cls,
-        config: dict[str, Any],
-        model_storage: ModelStorage,
-        resource: Resource,
-        execution_context: ExecutionContext,
-    ) -> "QuestionReader":
-        return cls(model_storage, resource, {})
-
-    @classmethod
-    def load(
-        cls,
-        config: dict[str, Any],
-        model_storage: ModelStorage,
-        resource: Resource,
-        execution_context: ExecutionContext,
-        **kwargs: Any,
-    ) -> "QuestionReader":
-        with model_storage.read_from(resource) as folder:
-            return cls(model_storage, resource, json.loads((folder / _EXAMPLES_FILE).read_bytes()))
-
-    def train(self, training_data: TrainingData) -> Resource:
-        # Where both have an example, the intent of the bot that negkb was added to comes last.
-        examples = sorted(
-            training_data.intent_examples,
-            key=lambda each: not each.get("intent").startswith(PREFIX),
-        )
-        intent_of = {
-            " ".join(_words(each.get("text", ""))): each.get("intent")
-            for each in examples
+    def learn(self, examples: list[Message]) -> dict[str, str]:
+        # Where negkb and the bot that it was added to share an example, that bot's intent wins.
+        ours_first = sorted(examples, key=lambda each: not each.get("intent").startswith(PREFIX))
+        return {
+            " ".join(_words(each.get("text"))): each.get("intent")
+            for each in ours_first
             if each.get("intent") != ASK
         }
-        with self._storage.write_to(self._resource) as folder:
-            (folder / _EXAMPLES_FILE).write_text(json.dumps(intent_of))
-        return self._resource
+
+    def recall(self, learned: dict[str, str]) -> None:
+        self._intent_of = learned
+        self._vocabulary: dict[str, set[str]] = defaultdict(set)
+        for example, intent in learned.items():
+            self._vocabulary[intent].update(example.split())
 
     def process(self, messages: list[Message]) -> list[Message]:
         for message in messages:
@@ -104,7 +69,7 @@ class QuestionReader(GraphComponent):
 
     def _is_question(self, question: Question, words: list[str], guess: str | None) -> bool:
         unfamiliar = set(words) - self._vocabulary.get(guess or "", set())
-        if question.kind != "declined":
+        if question.kind not in ("declined", "failed"):
             # Nearly any greeting is also the title of a song.
             return bool(question.conditions or unfamiliar)
         # "Who was the second pharaoh of Egypt?" must not pick the second item of a list.

@@ -2,12 +2,15 @@
 
 # ruff: noqa: E402
 
+import json
 import os
 import re
 import sys
 from functools import cache
+from graphlib import TopologicalSorter
 from importlib import import_module
-from types import ModuleType
+from pathlib import Path
+from types import ModuleType, SimpleNamespace
 from typing import Any
 
 # Rasa's core reaches TensorFlow (3 s, 400 MB) through one import that it never uses.
@@ -18,12 +21,16 @@ if _UNUSED not in sys.modules:
     del sys.modules[_UNUSED]
 
 import rasa.core.agent
+import rasa.core.processor
 import rasa.server
 from rasa.core.actions.action import Action, RemoteAction
 from rasa.core.channels.channel import OutputChannel, UserMessage
 from rasa.core.nlg import NaturalLanguageGenerator
 from rasa.core.policies.policy import PolicyPrediction
 from rasa.core.processor import MessageProcessor
+from rasa.engine.runner.dask import DaskGraphRunner
+from rasa.engine.storage.local_model_storage import MODEL_ARCHIVE_METADATA_FILE, LocalModelStorage
+from rasa.engine.storage.storage import ModelMetadata
 from rasa.shared.core.domain import Domain
 from rasa.shared.core.events import BotUttered, Event, SlotSet, deserialise_events
 from rasa.shared.core.trackers import DialogueStateTracker
@@ -45,6 +52,14 @@ def install() -> None:
     """Call before the server is made or an agent is loaded."""
     os.environ.setdefault("RASA_TELEMETRY_ENABLED", "false")
     rasa.core.agent.MessageProcessor = Processor  # type: ignore[attr-defined]
+    vars(rasa.core.processor).update(
+        DaskGraphRunner=DirectRunner,
+        LocalModelStorage=PredictionStorage,
+        # It copies every event for a debug log, also when that is off.
+        copy=SimpleNamespace(deepcopy=lambda value: value),
+    )
+    # It walks all of Event's subclasses for each event that is read back.
+    Event.resolve_by_type = staticmethod(cache(Event.resolve_by_type))  # type: ignore[method-assign]
     # The widget's page takes the place of "Hello from Rasa".
     rasa.server.add_root_route = lambda app: None
     # Rasa's --interface and negkb's --host, also abbreviated.
@@ -61,6 +76,37 @@ def _bind_loopback() -> None:
         run(app, host if chosen else "127.0.0.1", *more, **options)
 
     Sanic.run = run_on_loopback  # type: ignore[assignment]
+
+
+class PredictionStorage(LocalModelStorage):
+    """Leaves out the graph for training, whose classes import TensorFlow."""
+
+    @staticmethod
+    def _load_metadata(directory: Path) -> ModelMetadata:
+        metadata = json.loads((directory / MODEL_ARCHIVE_METADATA_FILE).read_bytes())
+        return ModelMetadata.from_dict(metadata | {"train_schema": {"nodes": {}}})
+
+
+class DirectRunner(DaskGraphRunner):
+    """Calls the nodes in order. Dask's scheduling takes longer than most of them."""
+
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self._order = cache(self._sort_nodes)
+
+    def _sort_nodes(self, *targets: str) -> list[str]:
+        nodes = self._graph_schema.minimal_graph_schema(list(targets)).nodes
+        sorter = TopologicalSorter({name: node.needs.values() for name, node in nodes.items()})
+        return [name for name in sorter.static_order() if name in nodes]
+
+    def run(
+        self, inputs: dict[str, Any] | None = None, targets: list[str] | None = None
+    ) -> dict[str, Any]:
+        targets = targets or self._graph_schema.target_names
+        outputs = dict(inputs or {})
+        for name in self._order(*targets):
+            _, outputs[name] = self._instantiated_nodes[name](*outputs.items())
+        return {name: outputs[name] for name in targets}
 
 
 class LocalAction(RemoteAction):

@@ -35,7 +35,7 @@ class RecentTurnsStore(TrackerStore):
         domain: Domain | None,
         event_broker: EventBroker | None = None,
         host: str | None = None,
-        turns: int = 2,
+        turns: int = 1,
         conversations: int = 50_000,
         idle_seconds: int = 24 * 3600,
     ) -> None:

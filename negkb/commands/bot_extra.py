@@ -3,14 +3,13 @@
 import argparse
 import logging
 import os
-import warnings
 from collections.abc import Callable
 from importlib.metadata import entry_points
 from importlib.util import find_spec
 from typing import Any
 
 from negkb.errors import NegkbError
-from negkb.settings import Settings
+from negkb.settings import Settings, cache_folder
 
 
 def is_installed() -> bool:
@@ -31,15 +30,18 @@ def load(name: str, arguments: argparse.Namespace) -> Callable[..., Any]:
     from negkb.api import KnowledgeBase
 
     knowledge = KnowledgeBase(Settings.from_environment(arguments))
-    _quieten_rasa()
+    quieten_rasa()
     points = entry_points(group="negkb.bot")
     points["use"].load()(knowledge)
     function: Callable[..., Any] = points[name].load()
     return function
 
 
-def _quieten_rasa() -> None:
+def quieten_rasa() -> None:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("negkb_bot").setLevel(logging.INFO)
-    os.environ.setdefault("SQLALCHEMY_SILENCE_UBER_WARNING", "1")
-    warnings.simplefilter("ignore", DeprecationWarning)
+    # Its libraries warn of their own deprecations, and Sanic overrides any filter.
+    logging.captureWarnings(True)
+    logging.getLogger("py.warnings").setLevel(logging.ERROR)
+    # Rasa imports Matplotlib, which makes a folder in the home folder.
+    os.environ.setdefault("MPLCONFIGDIR", str(cache_folder() / "matplotlib"))

@@ -1,6 +1,9 @@
 """The checkout is an ordinary Rasa project."""
 
 import subprocess
+from importlib.util import find_spec
+
+import pytest
 
 from negkb_bot.model import PROJECT, trained_model
 from tests.serving import RASA, free_port, running
@@ -14,6 +17,7 @@ def test_rasa_run_answers_on_loopback_without_an_action_server():
         assert server.say("Children of Angela Merkel")["verdict"] == "no"
 
 
+@pytest.mark.skipif(not find_spec("rasa_plus"), reason="`make install` adds the plugin")
 def test_rasa_run_actions_offers_the_actions_on_loopback():
     port = free_port()
     with running(*RASA, "run", "actions", "-p", port, cwd=PROJECT) as server:

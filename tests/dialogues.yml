@@ -1,0 +1,98 @@
+# Whole dialogues with the built-in sample: negkb test-dialogues tests/dialogues.yml
+
+dialogues:
+  - name: A stated no, its evidence and its certainty
+    turns:
+      - {user: Children of Angela Merkel, kind: values, verdict: no, basis: stated, subject: Q567}
+      - {user: "why?", kind: chat, says: [number of children, Source]}
+      - {user: "how sure are you?", says: states it}
+      - {user: more, says: That is all}
+
+  - name: A list, its next page, an item and its query
+    turns:
+      - user: Actors with no Oscars
+        kind: entities
+        negated: true
+        never_lists: [Tom Hanks, Brad Pitt]
+      - {user: show me some more, kind: entities, offset: 10}
+      - {user: why 12, says: Academy Award}
+      - {user: "how confident are you about the third one?", says: as sure as the data}
+      - {user: show the query, says: [SELECT, "wdt:P106"]}
+      - {user: more, offset: 20}
+
+  - name: A pronoun
+    turns:
+      - {user: "Did Tom Hanks win an Oscar?", verdict: yes}
+      - {user: "Where was he born?", kind: values, subject: Q2263, property: P19}
+      - {user: "Does he have children?", subject: Q2263, verdict: yes}
+
+  - name: A pronoun that refers to nothing
+    turns:
+      - {user: "Where was he born?", kind: declined}
+
+  - name: Another subject for the same question
+    turns:
+      - {user: "Did Stephen Hawking win a Nobel Prize?", verdict: no}
+      - {user: "and Einstein?", kind: yes_no, subject: Q937, verdict: yes}
+      - {user: thanks, kind: chat}
+      - {user: "what about Marie Curie?", subject: Q7186, verdict: yes}
+
+  - name: A narrower list
+    turns:
+      - {user: Politicians who are not lawyers, kind: entities}
+      - user: only the German ones
+        kind: entities
+        negated: true
+        lists: Angela Merkel
+        never_lists: [Donald Trump, Winston Churchill]
+
+  - name: A correction
+    turns:
+      - {user: "Where was Isaac Newton born?", subject: Q935}
+      - {user: that's not what I meant, says: I meant}
+      - {user: "no, I meant Charles Darwin", subject: Q1035, property: P19}
+
+  - name: A picked item becomes the topic
+    turns:
+      - {user: "Where was Albert Einstein born?", lists: Ulm}
+      - {user: the ninth one, says: no number 9}
+      - {user: the first one, subject: Q3012, says: Ulm}
+      - {user: "Which country is it in?", subject: Q3012, lists: Germany}
+
+  - name: Help offers questions that can be picked
+    turns:
+      - {user: "what can you do?", kind: chat, says: Try}
+      - {user: the first one, kind: entities, negated: true}
+
+  - name: Follow-ups before any answer
+    turns:
+      - {user: more, kind: chat, says: no answer yet}
+      - {user: "why?", says: no answer yet}
+      - {user: show the query, says: no answer yet}
+      - {user: the second one, says: no answer yet}
+      - {user: "yes", says: Ask me a question}
+
+  - name: Starting over
+    turns:
+      - {user: Actors with no Oscars, kind: entities}
+      - {user: start over, kind: chat}
+      - {user: more, says: no answer yet}
+
+  - name: Small talk
+    turns:
+      - {user: "Hello!", kind: chat, says: Hello}
+      - {user: "are you a real human?", says: a program}
+      - {user: please book me a table for tonight, kind: chat, says: can't help}
+      - {user: thank you so much, says: welcome}
+      - {user: bye, says: Goodbye}
+
+  - name: A name that the sample lacks
+    turns:
+      - {user: Children of Zorblat Quendrick, kind: declined, says: Wikidata}
+      - {user: "why?", says: I gave no answer}
+
+  - name: A question is not small talk, whatever it names
+    turns:
+      - {user: "Who directed Goodbye Again?", kind: declined}
+      - {user: Actors with no Oscars, kind: entities}
+      - {user: "Who was the second pharaoh of Egypt?", kind: declined}
