@@ -24,7 +24,9 @@ class Apposition:
         """Drop each description that is true of a name beside it, and the namesakes it isn't."""
         done: list[Piece] = []
         for index, piece in enumerate(pieces):
-            if piece.tag is Tag.NAME and not piece.plural:
+            if piece.tag is Tag.NAME and [each.key for each in done[-2:]] == ["where", "in"]:
+                done.pop()
+            elif piece.tag is Tag.NAME and not piece.plural:
                 done.append(self._absorb_before(done, piece))
             elif keep_last and index == len(pieces) - 1 and "(" not in piece.before:
                 done.append(piece)
@@ -53,7 +55,7 @@ class Apposition:
         if len(done) < length or word.plural or word.tag is Tag.ADJECTIVE:
             return False
         name = done[-length]
-        if name.tag is not Tag.NAME or name.possessive or name.plural:
+        if name.tag is not Tag.NAME or name.possessive:
             return False
         narrowed = self._narrow(name, word, _MAKERS if done[-1].key == "by" else _ORIGINS)
         if narrowed:
@@ -81,4 +83,8 @@ class Apposition:
         if any(meant.intersection(self._plausibility.values(id, link)) for link in links):
             return True
         description = name_key(self._facts.description(id) or "")
-        return word.tag is not Tag.NAME and f" {word.key} " in f" {description} "
+        words = [word.key]
+        if word.tag is Tag.NAME:
+            words = [name_key(self._facts.label(each) or "") for each in meant]
+        is_repeat = id in meant and "(" in word.before
+        return is_repeat or any(f" {each} " in f" {description} " for each in words)

@@ -14,6 +14,7 @@ from negkb.language.pieces import (
     Tag,
     UnclearError,
 )
+from negkb.language.wording import IMPLIED
 
 _OBJECTS = (*ENTITIES, *PRONOUNS, Tag.BOUND)
 _ADVERBS = (Tag.NOT, *TENSES, Tag.FILLER)
@@ -95,6 +96,7 @@ class _Splitter:
             self._take_connective(piece)
         elif piece.tag is Tag.ASKER:
             self._clause.words.append(Word(piece, False, _FIXED))
+            self._in_head = False
         elif piece.tag in TENSES:
             if self._clause.object and self._ahead(_ADVERBS) and not self._gap_ahead():
                 self._close()
@@ -117,13 +119,19 @@ class _Splitter:
     def _gap_ahead(self) -> bool:
         """Whether the object is the subject of what follows, which lacks an object of its own."""
         clause = self._clause
-        if clause.object is None or clause.object.tag not in (Tag.NAME, Tag.CLASS, Tag.PRONOUN):
-            return False
-        if self._has_subject:
+        if clause.object is None or self._has_subject or clause.has(Tag.VERB):
             return False
         if clause.fronted:
-            return not clause.has(Tag.VERB)
-        if clause.has(Tag.VERB) or clause.object.plural or (clause.in_head and not self._done):
+            return True
+        if clause.object.tag not in (Tag.NAME, Tag.CLASS, Tag.PRONOUN):
+            return False
+        if clause.in_head and (
+            clause.object.tag is Tag.CLASS or not (self._done or clause.auxiliary)
+        ):
+            return False
+        if any(word.piece.tag is Tag.PREPOSITION for word in clause.words) and not clause.auxiliary:
+            return False
+        if clause.negations or (clause.object.plural and not clause.auxiliary):
             return False
         worded = False
         for piece in self._pieces[self._index :]:
@@ -145,13 +153,13 @@ class _Splitter:
         return False
 
     def _take_object(self, piece: Piece) -> None:
-        clause = self._clause
-        if piece.tag is Tag.BOUND and clause.words and clause.object is None:
-            pass
-        elif clause.object or (clause.in_head and clause.has(Tag.NOUN) and self._is_head_noun()):
+        if self._clause.object:
+            if self._clause.fronted and not self._clause.has(Tag.VERB):
+                raise UnclearError(self._clause.object, piece)
             self._close()
         clause = self._clause
-        clause.object, clause.in_head = piece, self._in_head
+        clause.object = piece
+        clause.in_head = self._in_head or (clause.in_head and clause.words[-1].piece.key == "of")
         clause.negations += piece.negated
         after_do = clause.auxiliary is not None and clause.auxiliary.tag is Tag.DO
         clause.fronted = after_do and not (
@@ -164,9 +172,6 @@ class _Splitter:
             if clause.pieces[-1].tag is Tag.NOUN:
                 clause.words[-1] = Word(clause.words[-1].piece, True, _OPEN)
 
-    def _is_head_noun(self) -> bool:
-        return self._pieces[self._index].tag is Tag.CLASS
-
     def _take_noun(self, piece: Piece) -> None:
         clause = self._clause
         if clause.has(Tag.NOUN) and (
@@ -177,6 +182,12 @@ class _Splitter:
         if clause.object is None:
             clause.in_head = self._in_head
             clause.words.append(Word(piece, clause.owning, _FIXED))
+        elif clause.object.possessive and clause.object.tag is Tag.CLASS and clause.in_head:
+            # "Which country's capital is Lisbon?"
+            self._close(Tag.WH)
+            self._take(piece._replace(tag=Tag.WHOSE))
+            self._clause.pieces.append(piece._replace(tag=Tag.WHOSE))
+            self._take(piece)
         elif clause.object.possessive or clause.object.tag is Tag.POSSESSOR:
             clause.words.append(Word(piece, False, _FIXED))
         elif clause.pieces[-1].tag in (*_OBJECTS, Tag.NOUN) and not clause.object.plural:
@@ -195,6 +206,8 @@ class _Splitter:
         self._in_head = False
         if clause.object is None and clause.has(Tag.VERB) and clause.negations:
             self._close()
+        if not self._done and not clause.pieces and not self._has_subject:
+            raise UnclearError(piece)
         self._front()
         passive = following is not None and following.key == "by"
         self._clause.in_head = self._clause.owning = False
@@ -219,6 +232,11 @@ class _Splitter:
 
     def _take_auxiliary(self, piece: Piece) -> None:
         clause = self._clause
+        if piece.tag is Tag.DO and clause.fronted and not clause.has(Tag.VERB, Tag.NOT):
+            # "What does she do?"
+            verb = piece._replace(tag=Tag.VERB, meaning=IMPLIED["do"])
+            clause.words.append(Word(verb, True, _FIXED))
+            return
         opening = not self._done and clause.is_empty() and not clause.has(Tag.SOMEONE, Tag.ONES)
         following = self._ahead((Tag.FILLER,))
         # "Who are the actors that ..." has its head yet to come.

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from negkb.ids import is_wikidata
 from negkb.knowledge.properties import traits
 from negkb.language.clauses import Clause, Word
 from negkb.language.pieces import PRONOUNS, Piece, Tag
@@ -70,7 +71,20 @@ class Describer:
         description = Description()
         for index, clause in enumerate(clauses):
             previous = description.parts[-1] if description.parts else None
-            is_head = index == head or (clause.in_head and clause.object and clause.object.plural)
+            following = clauses[index + 1] if index + 1 < len(clauses) else None
+            is_head = index == head or (
+                clause.in_head
+                and clause.object
+                and (
+                    clause.object.plural
+                    or (
+                        clause.object.tag is Tag.CLASS
+                        and following
+                        and following.joined_by
+                        and "P106" in self._plausibility.roles(clause.object.candidates[0].id)
+                    )
+                )
+            )
             known = Target() if index == head else target
             options = self._options(clause, previous, known, is_head=bool(is_head))
             if options:
@@ -86,15 +100,24 @@ class Describer:
         self, clause: Clause, previous: Part | None, target: Target, *, is_head: bool
     ) -> list[Option]:
         link = "modifier" if clause.in_head and not is_head else "be"
+        if clause.fronted and not clause.words:
+            return []
         if clause.owning:
             link = "with"
-        elif clause.fronted and not clause.words:
+        elif is_head and not clause.words and not self._is_kind(clause.object):
             return []
         if previous and (found := self._elliptical(clause, previous, target)):
             return found
         if previous and _qualifies(clause, previous):
             return []
         return self._senses.options(clause, clause.words, clause.object, target, link)
+
+    def _is_kind(self, noun: Piece | None) -> bool:
+        """Whether it can say what is listed, as "Democrats" can and "Einstein" can't."""
+        if noun is None or noun.tag is not Tag.NAME or noun.plural:
+            return True
+        id = noun.candidates[0].id
+        return not is_wikidata(id) or self._plausibility.is_kind_of_thing(id)
 
     def _elliptical(self, clause: Clause, previous: Part, target: Target) -> list[Option]:
         """What the clause means with the words or the object of the one before."""
@@ -106,7 +129,7 @@ class Describer:
                 options = self._senses.options(clause, clause.words, named, target, "be")
                 return [each for each in options if each.pattern.object == previous.pattern.object]
             return []
-        if clause.has(Tag.NOUN, Tag.VERB) or before.in_head:
+        if clause.has(Tag.NOUN, Tag.VERB) or (before.in_head and not before.words):
             return []
         if object.tag is Tag.BOUND:
             verbs = [word for word in before.words if word.piece.tag is not Tag.PREPOSITION]
@@ -154,21 +177,23 @@ class Describer:
 def _qualifies(clause: Clause, previous: Part) -> bool:
     """Whether it says more about the previous statement: "won an Oscar in 1994"."""
     before = previous.clauses[-1]
-    if clause.joined_by or clause.auxiliary or clause.negations or clause.has(Tag.VERB, Tag.NOUN):
+    if before.fronted and not clause.joined_by and not clause.owning:
+        return clause.object is None or clause.object.tag is not Tag.BOUND or previous.negated
+    if clause.joined_by or clause.auxiliary or clause.negations or clause.has(Tag.VERB):
         return False
-    if before.in_head or clause.object is None or clause.object.tag in PRONOUNS:
+    if clause.object is None or clause.in_head or clause.owning:
         return False
     if not clause.words and clause.object.tag is not Tag.BOUND:
         # Two nouns in a row are one thing, and denying it denies neither.
-        return previous.negated or before.has(Tag.VERB, Tag.PREPOSITION) or before.owning
+        return True
+    if before.in_head:
+        return False
+    is_origin = bool(clause.words) and clause.words[0].piece.key in ("from", "by")
     if previous.pattern.property in _AWARDS or previous.pattern.object is None:
-        return not (
-            clause.owning
-            or (before.owning and clause.words and clause.words[0].piece.key == "from")
-        )
-    if before.has(Tag.VERB) and clause.object.tag is not Tag.BOUND:
-        return not clause.owning and clause.words[0].piece.key not in ("from", "by")
-    return previous.negated and not clause.owning and not before.owning
+        return not (before.owning and is_origin)
+    if before.has(Tag.VERB):
+        return previous.negated or not (is_origin or clause.object.tag is Tag.BOUND)
+    return previous.negated and not before.owning
 
 
 def _add(parts: list[Part], clause: Clause, options: list[Option]) -> None:

@@ -45,6 +45,7 @@ class Frames:
         pieces = _without_politeness(with_bounds(path))
         is_polar = pieces[0].tag in (*AUXILIARIES, Tag.WHY, Tag.MEANT)
         pieces = self._apposition.absorb(pieces, keep_last=is_polar)
+        pieces = _question_word_first(pieces)
         while len(pieces) > 1 and pieces[0].tag in _FOLLOW_UPS:
             if pieces[1].tag not in (*_OPENERS, *_FOLLOW_UPS):
                 return self._fragment(pieces[0], pieces[1:])
@@ -73,6 +74,11 @@ class Frames:
             return None
         name = names[0]
         tags = [each.tag for each in rest if each is not name]
+        if tags == [Tag.WH, Tag.BE] and rest[0].key == "what" and name.candidates:
+            if self._plausibility.is_person(name.candidates[0].id):
+                reading = _of(name, "values")
+                asked = (Condition((Pattern("P106"),)),)
+                return reading._replace(question=replace(reading.question, conditions=asked))
         if tags == [Tag.SUMMARY] or (tags == [Tag.WH, Tag.BE] and _is_definite(pieces, name)):
             return _of(name, "summary")
         if not tags and name.tag is Tag.NAME:
@@ -211,9 +217,27 @@ def _without_politeness(pieces: Sequence[Piece]) -> list[Piece]:
         del kept[-1]
     if not kept:
         raise UnclearError(pieces[0], pieces[-1])
-    if len(kept) > 1 and kept[0].tag is Tag.A:
-        return kept[1:] if kept[1].tag is Tag.WH else kept
     return kept
+
+
+def _question_word_first(pieces: list[Piece]) -> list[Piece]:
+    """ "In which city was X born?" and "X was born in which city?" become "which city ... in?"."""
+    asking = [index for index, each in enumerate(pieces) if each.tag in (Tag.WH, Tag.ASKER)]
+    if len(asking) != 1 or asking[0] == 0:
+        return pieces
+    before, asked = pieces[: asking[0]], pieces[asking[0] :]
+    if len(before) == 1 and before[0].tag is Tag.PREPOSITION:
+        return asked + before
+    if before[0].tag is Tag.THE:
+        del before[0]
+    if not _is_statement(before + asked) or any(
+        e.tag not in (Tag.NOUN, Tag.CLASS) for e in asked[1:]
+    ):
+        return pieces
+    name, first, *rest = before
+    if first.tag is Tag.BE:
+        return [*asked, first, name, *rest]
+    return [*asked, Piece(Tag.DO, "did"), name, first, *rest]
 
 
 def _of(name: Piece, kind: QuestionKind, score: float = 0.0) -> Reading:
@@ -242,7 +266,12 @@ def _refers_to_list(pieces: Sequence[Piece]) -> bool:
 
 def _is_statement(pieces: Sequence[Piece]) -> bool:
     """ "Einstein never won an Oscar?"."""
-    if len(pieces) < 3 or pieces[0].tag not in (Tag.NAME, Tag.PRONOUN) or pieces[0].plural:
+    if (
+        len(pieces) < 3
+        or pieces[1].tag is Tag.WH
+        or pieces[0].tag not in (Tag.NAME, Tag.PRONOUN)
+        or pieces[0].plural
+    ):
         return False
     if pieces[1].tag is Tag.VERB:
         return pieces[1].before != "-" and not (pieces[2].tag is Tag.CLASS and pieces[2].plural)

@@ -8,7 +8,7 @@ from operator import itemgetter
 from negkb.language.pieces import NEGATIONS, Meaning, Piece, Tag
 from negkb.language.negation import capitals_matter, false_cues
 from negkb.language.text import Token, singulars, stem_key, tokenize
-from negkb.language.wording import CONDITIONS, NOUNS, SMALL_WORDS, VERBS
+from negkb.language.wording import CONDITIONS, KINDS, NOUNS, SMALL_WORDS, TERMS, VERBS
 
 Span = tuple[int, int]
 Path = tuple[float, tuple[Piece, ...]]
@@ -88,12 +88,22 @@ class Lattice:
                 self.small.add(span[0])
         if noun := next((each for each in (key, *key_singulars(key)) if each in NOUNS), None):
             self.add_relation(span, cost + CONTENT, Tag.NOUN, noun, NOUNS[noun])
+            if noun in TERMS["qualities_of"]:
+                self._add_quality(span, noun)
         if verb := VERBS.get(stem_key(key)):
             self.add_relation(span, cost + CONTENT + 0.1 * bool(noun), Tag.VERB, key, verb)
         if key in CONDITIONS:
             self.add(span, cost + CONTENT + 0.2, CONDITIONS[key])
         if len(self._edges[span[1] - 1]) > count:
             self.known.update(positions)
+
+    def _add_quality(self, span: Span, noun: str) -> None:
+        """ "Kind of film" is one noun."""
+        for end in range(span[1] + 1, min(span[1] + 3, len(self.words)) + 1):
+            kind = self.key((span[1], end)).removeprefix("of ")
+            works = (KINDS[each] for each in (kind, *key_singulars(kind)) if each in KINDS)
+            if any(sense.property == "P136" for work in works for sense in work.named):
+                self.add_relation((span[0], end), CONTENT, Tag.NOUN, noun, NOUNS["genre"])
 
     def _add_number(self, index: int) -> None:
         token = self.tokens[index]

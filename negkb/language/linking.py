@@ -7,6 +7,7 @@ from negkb.ids import is_id, is_property, is_wikidata
 from negkb.language.lattice import CONTENT, Lattice, Span, key_singulars
 from negkb.language.lookup import Candidate, Match, Names
 from negkb.language.pieces import NO_MEANING, Meaning, Piece, Sense, Tag
+from negkb.language.plausibility import Plausibility
 from negkb.language.spelling import likely_slips
 from negkb.language.text import name_key, stem_key
 from negkb.language.wording import (
@@ -41,8 +42,8 @@ def standing(candidate: Candidate) -> float:
 
 
 class Linker:
-    def __init__(self, facts: Facts, names: Names) -> None:
-        self._facts, self._names = facts, names
+    def __init__(self, facts: Facts, names: Names, plausibility: Plausibility) -> None:
+        self._facts, self._names, self._plausibility = facts, names, plausibility
         self._most = _MOST_FRUGAL_CANDIDATES if names.frugal else _MOST_CANDIDATES
 
     def link(self, text: str) -> Lattice:
@@ -163,36 +164,55 @@ class Linker:
         self, lattice: Lattice, span: Span, bearers: Sequence[Candidate], *, inflected: bool
     ) -> None:
         key, positions = lattice.key(span), range(*span)
-        capital = any(map(lattice.is_capital, positions))
+        capital, single = any(map(lattice.is_capital, positions)), len(positions) == 1
         ordinary = lattice.known.issuperset(positions) and not capital
-        if lattice.small.issuperset(positions) and not capital and len(positions) == 1:
+        base = next(iter(key_singulars(key)), key) if inflected else key
+        if single and not capital and span[0] in lattice.small:
             return
         groups: dict[Tag, list[Candidate]] = {}
         for each in self._best(bearers):
-            common = (self._facts.label(each.id) or "")[:1].islower()
-            if each.match is Match.DEMONYM:
-                if key not in REFERENTS and not ordinary:
-                    groups.setdefault(Tag.ADJECTIVE, []).append(each)
-            elif common or not ordinary or len(positions) > 1 or each.prominence >= _WELL_KNOWN:
-                groups.setdefault(Tag.CLASS if common else Tag.NAME, []).append(each)
-            elif not is_wikidata(each.id):
-                groups.setdefault(Tag.NAME, []).append(each)
-        possessive = lattice.tokens[span[1] - 1].possessive
+            groups.setdefault(self._tag(each), []).append(each)
+        # A word that is a common noun too only names something well known.
+        ordinary = ordinary or (Tag.CLASS in groups and not capital)
         for tag, found in groups.items():
-            cost = CONTENT + 0.5 + MATCH_COSTS[found[0].match] - 0.08 * min(found[0].prominence, 8)
-            if tag is Tag.NAME and is_wikidata(found[0].id):
-                cost += 1.5 * ordinary + _ragged_edges(lattice, span)
+            best = found[0]
+            cost = CONTENT + 0.5 + MATCH_COSTS[best.match] - 0.08 * min(best.prominence, 8)
+            if not is_wikidata(best.id):
+                pass
+            elif tag is Tag.ADJECTIVE and (ordinary or base in REFERENTS):
+                continue
             elif tag is Tag.CLASS:
+                is_verb = (
+                    single and stem_key(key) in VERBS and base not in KINDS and base not in NOUNS
+                )
+                if best.match is Match.LOOSE or (is_verb and best.prominence < _WELL_KNOWN):
+                    continue
                 cost += _ragged_edges(lattice, span)
+            elif single and ((ordinary and best.prominence < _WELL_KNOWN) or _is_small_number(key)):
+                continue
+            else:
+                cost += 1.2 * ordinary + _ragged_edges(lattice, span)
+            possessive = lattice.tokens[span[1] - 1].possessive or (
+                inflected and tag is Tag.NAME and self._plausibility.is_person(best.id)
+            )
+            plural = inflected or (tag is Tag.CLASS and self._is_plural(key, best.id))
             piece = Piece(
                 tag,
-                next(iter(key_singulars(key)), key) if inflected else key,
+                key_singulars(key)[0] if plural else key,
                 meaning=IMPLIED["demonym"] if tag is Tag.ADJECTIVE else NO_MEANING,
                 candidates=tuple(found),
-                plural=(inflected or (tag is Tag.CLASS and key.endswith("s"))) and not possessive,
+                plural=not possessive and plural,
                 possessive=possessive,
             )
             lattice.add(span, cost, piece)
+
+    def _is_plural(self, alias: str, id: str) -> bool:
+        return bool(key_singulars(alias)) and not (self._facts.label(id) or "").endswith("s")
+
+    def _tag(self, candidate: Candidate) -> Tag:
+        if candidate.match is Match.DEMONYM:
+            return Tag.ADJECTIVE
+        return Tag.CLASS if (self._facts.label(candidate.id) or "")[:1].islower() else Tag.NAME
 
     def _best(self, bearers: Sequence[Candidate]) -> tuple[Candidate, ...]:
         best: dict[str, Candidate] = {}
@@ -217,6 +237,10 @@ class Linker:
             candidates = (Candidate(id, Match.LABEL, 0),)
             piece = Piece(tag, token.word, candidates=candidates, possessive=possessive)
             lattice.add((span[0], span[1] + (possessive and not token.possessive)), 0, piece)
+
+
+def _is_small_number(key: str) -> bool:
+    return key.isdigit() and len(key) < 3
 
 
 def _ragged_edges(lattice: Lattice, span: Span) -> float:

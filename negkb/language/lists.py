@@ -7,15 +7,14 @@ from negkb.knowledge.properties import HUMAN, traits
 from negkb.language.clauses import Clause, Word, split_clauses
 from negkb.language.conditions import Describer, Description, Part
 from negkb.language.pieces import PRONOUNS, Piece, Sense, Tag, UnclearError
-from negkb.language.plausibility import Plausibility, Target
-from negkb.language.readings import Reading, sex_of
+from negkb.language.plausibility import LEAST, Plausibility, Target
+from negkb.language.readings import Reading, mention, sex_of
 from negkb.language.wording import KINDS, NOUNS
 from negkb.question import Condition, Pattern, Question
 
-_AWARDS = ("P166", "P1411")
 _KIND_PROPERTIES = ("P31", "P106")
 _SEX = "P21"
-_AWARD = Word(Piece(Tag.NOUN, "award", meaning=NOUNS["award"]), turned=False, doubt=0)
+_ORDER = {"P31": 0, "P106": 0, "P27": 2, "P495": 2, "P577": 3, _SEX: 3}
 
 
 class Lists:
@@ -29,35 +28,56 @@ class Lists:
         of_people = pieces[0].key in ("who", "whom") or any(
             p.tag is Tag.SOMEONE for p in pieces[:4]
         )
-        family = self._award_family(clauses)
         target = Target((HUMAN,), is_guess=True) if of_people else Target()
-        description = self._describer.describe(clauses[bool(family) :], target)
-        anchor = self._anchor(description.parts)
-        if anchor:
-            reading = self._values(description, anchor, family, counting=counting)
-        elif family or any(piece.tag is Tag.ASKER for piece in pieces):
-            raise UnclearError(pieces[0], pieces[-1])
+        if family := self._family(clauses, counting=counting):
+            return family
+        description = self._describer.describe(clauses, target)
+        if anchor := self._anchor(description.parts):
+            reading = self._values(description, anchor, None, counting=counting)
         else:
             reading = self._list(description, of_people=of_people, counting=counting)
+        asking = (each for each in clauses if each.has(Tag.ASKER))
+        if stray := next(
+            (each for each in asking if not anchor or each is not anchor.clauses[0]), None
+        ):
+            raise stray.unclear()
         excluded = tuple(each.id for each in description.excluded)
         mentions = tuple(description.mentions())
         return reading._replace(
             question=replace(reading.question, excluded=excluded, mentions=mentions)
         )
 
-    def _award_family(self, clauses: Sequence[Clause]) -> str | None:
-        """The award in "how many Oscars has X won?"."""
-        head = clauses[0]
-        if len(clauses) != 2 or not head.in_head or head.words or not clauses[1].fronted:
+    def _family(self, clauses: Sequence[Clause], *, counting: bool) -> Reading | None:
+        """Where the values are narrower than the head: "how many Oscars has X won?"."""
+        head, name = clauses[0], clauses[0].object
+        if len(clauses) != 2 or not head.in_head or head.words or not name or name.key in KINDS:
             return None
-        if not head.object or head.object.tag is not Tag.NAME:
+        if name.key in NOUNS:
             return None
-        roles = self._plausibility.roles
-        found = (e.id for e in head.object.candidates if any(p in roles(e.id) for p in _AWARDS))
-        id = next(found, None)
-        if id and not clauses[1].has(Tag.VERB):
-            clauses[1].words.append(_AWARD)
-        return id
+        clause = clauses[1]
+        if not clause.fronted and not (clause.has(Tag.VERB) and clause.object):
+            return None
+        if not clause.words:
+            is_award = any("P166" in self._plausibility.roles(each.id) for each in name.candidates)
+            noun = "award" if is_award and name.tag is Tag.NAME else "disease"
+            word = Word(Piece(Tag.NOUN, noun, meaning=NOUNS[noun]), turned=False, doubt=0)
+            clause = replace(clause, words=[word])
+        try:
+            description = self._describer.describe([clause], Target())
+        except UnclearError:
+            return None
+        part = description.parts[0]
+        property = part.pattern.property
+        if not part.pattern.inverse or traits(property).nesting not in ("award", "class"):
+            return None
+        family = next(
+            (e.id for e in name.candidates if property in self._plausibility.roles(e.id)), None
+        )
+        if not family:
+            return None
+        reading = self._values(description, part, family, counting=counting)
+        mentions = (*mention(name, family), *description.mentions())
+        return reading._replace(question=replace(reading.question, mentions=mentions))
 
     def _anchor(self, parts: Sequence[Part]) -> Part | None:
         """The part that names the subject whose values are asked for."""
@@ -85,8 +105,6 @@ class Lists:
         self, description: Description, anchor: Part, family: str | None, *, counting: bool
     ) -> Reading:
         clause, pattern, score = anchor.clauses[0], anchor.pattern, description.score
-        if family and pattern.property not in _AWARDS:
-            raise clause.unclear()
         asked = [
             Pattern(each.property, family, not _is_value(each), tense=each.tense)
             for each in anchor.condition().any_of
@@ -95,22 +113,25 @@ class Lists:
             # Which of the senses is meant shows once the conversation supplies the subject.
             senses = (option.pattern for option in anchor.options[0][1:])
             asked += [Pattern(each.property, family) for each in senses if each.inverse]
-        narrowing = [
-            part.condition()
-            for part in description.parts
-            if part is not anchor and not self._is_redundant(part, pattern)
-        ]
+        others = [part for part in description.parts if part is not anchor]
+        if any(self._is_redundant(part, pattern) for part in others):
+            # In "which French city was X born in?", nobody doubts that it is French.
+            heads = [part for part in others if part.clauses[0].in_head and not part.negated]
+            is_one = not any(each.object and each.object.plural for each in map(_first, heads))
+            others = [
+                part
+                for part in others
+                if not (self._is_redundant(part, pattern) or (is_one and part in heads))
+            ]
+        self._check_narrowing(others, pattern)
+        narrowing = [part.condition() for part in others]
         if (sex := sex_of(clause)) and clause.has(Tag.NOUN):
             narrowing.append(Condition((Pattern(_SEX, sex),)))
-        is_literal = self._plausibility.datatype(pattern.property) in ("time", "quantity")
+        is_literal = self._plausibility.is_literal(pattern.property)
         if narrowing and (is_literal or anchor.negated):
-            raise (
-                next(p for p in description.parts + [anchor] if p is not anchor or sex)
-                .clauses[0]
-                .unclear()
-            )
+            raise _first((others or [anchor])[0]).unclear()
         if is_literal and not clause.has(Tag.NOUN, Tag.ASKER):
-            score -= 2
+            raise clause.unclear()
         question = Question(
             "negatives" if anchor.negated else "count" if counting and not is_literal else "values",
             pattern.object,
@@ -119,6 +140,20 @@ class Lists:
         if anchor.negated and (counting or family):
             raise clause.unclear("I can't count or list all that someone doesn't have.")
         return Reading(score, question, clause.object, _rivals(anchor))
+
+    def _check_narrowing(self, parts: Sequence[Part], anchor: Pattern) -> None:
+        """The further conditions have to make sense for the values."""
+        values = self._plausibility.holders(anchor) if parts else Target()
+        for part in parts:
+            pattern = part.pattern
+            if (
+                values.classes
+                and self._plausibility.fit(values, Sense(pattern.property, pattern.inverse)) < LEAST
+            ):
+                raise _first(part).unclear()
+            is_about_other = pattern.inverse or _first(part).fronted
+            if is_about_other and not part.negated and not _first(part).joined_by:
+                raise _first(part).unclear()
 
     def _is_redundant(self, part: Part, anchor: Pattern) -> bool:
         """Whether it only says what kind of answer to expect: "which city was X born in?"."""
@@ -147,16 +182,18 @@ class Lists:
                 raise parts[0].clauses[0].unclear()
         if of_people and all(each.negated for each in conditions):
             conditions.insert(0, Condition((Pattern("P31", HUMAN),)))
-        # The kind comes first, as it does in what is said back.
-        conditions.sort(
-            key=lambda each: each.negated or each.any_of[0].property not in _KIND_PROPERTIES
-        )
+        # The kind comes first and the incidentals last, as they do in what is said back.
+        conditions.sort(key=lambda each: (each.negated, _ORDER.get(each.any_of[0].property, 1)))
         question = Question("count" if counting else "list", None, tuple(conditions))
         named = [part for part in parts if (o := part.clauses[0].object) and o.tag is Tag.NAME]
         if not named:
             return Reading(description.score, question)
         closest = min(named, key=lambda part: _lead(_rivals(part)))
         return Reading(description.score, question, closest.clauses[0].object, _rivals(closest))
+
+
+def _first(part: Part) -> Clause:
+    return part.clauses[0]
 
 
 def _is_kind(part: Part) -> bool:

@@ -77,8 +77,8 @@ def _entries(store: Store, uses: Sequence[int]) -> Iterator[Entry]:
                 words.update(key.split())
                 if uses[row] >= _OFTEN_USED and not people[row]:
                     yield loose_key(key) or key, row, Match.LOOSE
-                    if name[:1].isupper():
-                        yield from ((each, row, Match.SHORT) for each in familiar_names(key))
+                    familiar = familiar_names(key, is_proper=name[:1].isupper())
+                    yield from ((each, row, Match.SHORT) for each in familiar)
                 if match is Match.LABEL:
                     for short in short_names(name, key, is_person=people[row]):
                         yield short, row, Match.SHORT
@@ -133,14 +133,16 @@ class NameIndex:
             *(f"{name[:cut]} {name[cut:]}" for cut in range(2, len(name) - 1)),
         ]
         found = [each for bearers in self._find(names) for each in bearers]
-        if not found and len(words) == 2:
-            found = [each for each in self._find(words[1:])[0] if self._is_called(each, words[0])]
+        if not found and len(words) > 1:
+            found = [
+                each for each in self._find(words[-1:])[0] if self._is_called(each, words[:-1])
+            ]
         found.sort(key=lambda each: -each.prominence)
         return [each._replace(match=Match.TYPO) for each in found if each.match <= Match.SHORT]
 
-    def _is_called(self, candidate: Candidate, given_name: str) -> bool:
-        known = name_key(self._store.label(candidate.id) or "").split()
-        return len(known) > 1 and is_same_given_name(given_name, known[0])
+    def _is_called(self, candidate: Candidate, given_names: Sequence[str]) -> bool:
+        known = name_key(self._store.label(candidate.id) or "").split()[:-1]
+        return all(any(is_same_given_name(typed, each) for each in known) for typed in given_names)
 
     def _spellings(self, word: str) -> list[str]:
         """The word, and the words of names that are one slip away."""

@@ -18,6 +18,8 @@ USUAL, UNTOLD, LEAST = 0.3, 0.1, 0.03
 # A property that this share of a kind has, or the other way round, suits that kind fully.
 _AMPLE_SHARE = 0.1
 _LEAST_MEMBERS = 3
+# Uses that are rarer than this among an object's are likely to be mistakes in the data.
+_STRAY_SHARE = 0.005
 # A class with this share of a property's values says nothing more than the property does.
 _TYPICAL_SHARE = 0.35
 
@@ -53,6 +55,9 @@ class Plausibility:
 
     def is_used(self, property: str) -> bool:
         return self._statistics is not None and self._statistics.uses(property)[0] > 0
+
+    def is_literal(self, property: str) -> bool:
+        return self.datatype(property) not in (None, "wikibase-item")
 
     def is_person(self, id: str) -> bool:
         return HUMAN in self.target(id).classes
@@ -109,7 +114,11 @@ class Plausibility:
             return 1.0
         roles = self.roles(target.id)
         if sense.inverse and (count := roles.get(sense.property)):
-            return max(USUAL * 1.1, float((count / max(roles.values())) ** 0.3))
+            share = count / max(roles.values())
+            if share > _STRAY_SHARE or count >= _LEAST_MEMBERS:
+                return max(USUAL * 1.1, float(share**0.3))
+        if sense == Sense("P31", True) and not self._frugal:
+            return 0.0
         fit = self._kind_fit(target, sense)
         return UNTOLD if fit == UNTOLD else fit * USUAL
 

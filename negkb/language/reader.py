@@ -27,7 +27,7 @@ class Reader:
     def __init__(self, facts: Facts, names: Names) -> None:
         self.facts = facts
         self.plausibility = Plausibility(facts, names.statistics, frugal=names.frugal)
-        self.linker = Linker(facts, names)
+        self.linker = Linker(facts, names, self.plausibility)
         self._frugal = names.frugal
         self._frames = Frames(facts, self.plausibility)
         self._statements = Statements(facts, self.linker, self.plausibility)

@@ -7,18 +7,19 @@ from typing import NamedTuple
 from negkb.ids import is_wikidata
 from negkb.language.clauses import Clause, Word
 from negkb.language.linking import standing
+from negkb.language.lookup import Candidate, Match
 from negkb.language.pieces import PRONOUNS, Piece, Sense, Tag
 from negkb.language.plausibility import LEAST, UNTOLD, Plausibility, Target
-from negkb.language.wording import IMPLIED, KINDS, PREPOSITIONS
+from negkb.language.wording import IMPLIED, KINDS, NOUNS, PREPOSITIONS, TERMS
 from negkb.question import Pattern
 
 Weights = Mapping[Sense, float]
 
 # The weight of a sense that a light word such as "use" only puts up with.
-_TOLERATED = 0.35
-# "Actors who aren't directors" speaks of an occupation, and not of having directed anything.
-_BARE_NOUN = 0.02
+_TOLERATED, _TOLERATED_PREPOSITION = 0.3, 0.7
 _AWARDS = ("P166", "P1411")
+_INTRANSITIVE = IMPLIED["intransitive"].named
+_LEAST_SHARE, _FEW, _KNOWN_BY_SURNAME = 0.05, 5, 3.0
 _YEARS = range(100, 2200)
 
 
@@ -30,33 +31,41 @@ class Option(NamedTuple):
 def senses_of(words: Sequence[Word]) -> Weights:
     """The senses that one of the strongest words names and the others agree with."""
     content = [word for word in words if word.piece.tag in (Tag.NOUN, Tag.VERB)]
-    naming = [word for word in content if not word.piece.meaning.light] or content
-    if not any(word.piece.meaning.named for word in naming):
-        naming = [word for word in words if not content or word.piece.tag is Tag.ASKER]
+    strong = [word for word in content if not word.piece.meaning.light]
+    askers = [word for word in words if word.piece.tag is Tag.ASKER]
+    naming = (strong or content) + askers if content else words
     offered = {sense for word in naming for sense in word.piece.meaning.named}
-    if len(naming) > 1:
-        offered.update(sense for word in content for sense in word.piece.meaning.accepted)
-    elif content and naming[0].piece.tag is Tag.ASKER:
-        offered.update(naming[0].piece.meaning.accepted)
+    if len(strong) + len(askers) > 1:
+        # Two words may only meet in what both accept: "where ... grow up", "who wrote the score".
+        offered.update(sense for word in strong for sense in word.piece.meaning.accepted)
     weights = {}
     for sense in sorted({each for one in offered for each in (one, one.turned())}):
+        agreements = [_agreement(word, sense) for word in words]
+        backing = (a for word, a in zip(words, agreements, strict=True) if word in naming)
+        if not any(backing) or (askers and content and not _is_backed(content, sense)):
+            continue
         weight = 1.0
-        for word in words:
-            weight *= _agreement(word, sense, required=word in naming and len(naming) == 1)
-        if weight and (content or any(_agreement(word, sense, required=True) for word in naming)):
+        for word, agreement in zip(words, agreements, strict=True):
+            if word.piece.tag is Tag.PREPOSITION and len(words) > 1:
+                agreement = max(agreement, _TOLERATED_PREPOSITION if content else _TOLERATED)
+            elif word.piece.meaning.light and len(content) > 1:
+                agreement = max(agreement, _TOLERATED)
+            weight *= agreement
+        if weight:
             weights[sense] = weight
     return weights
 
 
-def _agreement(word: Word, sense: Sense, *, required: bool) -> float:
-    named, accepted, light = word.piece.meaning
+def _is_backed(words: Sequence[Word], sense: Sense) -> bool:
+    return any(_agreement(word, sense) for word in words)
+
+
+def _agreement(word: Word, sense: Sense) -> float:
+    named, accepted, _ = word.piece.meaning
     meant = sense.turned() if word.turned else sense
-    weight = named.get(meant) or accepted.get(meant)
-    if weight is None:
-        weight = word.doubt * (named.get(meant.turned()) or accepted.get(meant.turned(), 0))
-    if word.piece.tag is Tag.PREPOSITION and not required:
-        return max(weight, 0.75)
-    return weight if required or not light else max(weight, _TOLERATED)
+    if weight := named.get(meant) or accepted.get(meant):
+        return weight
+    return word.doubt * (named.get(meant.turned()) or accepted.get(meant.turned(), 0))
 
 
 class Senses:
@@ -73,8 +82,12 @@ class Senses:
             found = self._bounded(weights, object, target)
         elif object and object.tag is Tag.ADJECTIVE and not worded:
             found = self._described(object, target)
-        elif object is None or object.tag in PRONOUNS:
-            found = self._open(senses_of(words), target, bare=object is None and _is_bare(clause))
+        elif object is None:
+            found = self._open(_without_object(clause, words), target)
+        elif object.tag in PRONOUNS:
+            found = self._open(senses_of(words), target)
+        elif not object.candidates:
+            return []
         else:
             weights = senses_of(words) if words else _implied(link)
             found = self._named(weights, object, target, implied=not worded)
@@ -97,23 +110,24 @@ class Senses:
 
     def _described(self, adjective: Piece, target: Target) -> Iterator[Option]:
         if not adjective.candidates:
-            return self._open(adjective.meaning.named, target, bare=False)
+            return self._open(adjective.meaning.named, target)
         return self._named(adjective.meaning.named, adjective, target, implied=False)
 
-    def _open(self, weights: Weights, target: Target, *, bare: bool) -> Iterator[Option]:
+    def _open(self, weights: Weights, target: Target) -> Iterator[Option]:
         for sense, weight in weights.items():
             if fit := self._target_fit(target, sense):
-                score = log(weight * fit * (_BARE_NOUN if bare else 1))
-                yield Option(score, Pattern(sense.property, inverse=sense.inverse))
+                yield Option(log(weight * fit), Pattern(sense.property, inverse=sense.inverse))
 
     def _named(
         self, weights: Weights, name: Piece, target: Target, *, implied: bool
     ) -> Iterator[Option]:
         top, plausibility = standing(name.candidates[0]), self._plausibility
+        least = UNTOLD if implied or name.tag is Tag.CLASS else LEAST
         suited = {
             sense: weight * fit
             for sense, weight in weights.items()
             if (fit := self._target_fit(target, sense))
+            and (sense.inverse or not plausibility.is_literal(sense.property))
         }
         for candidate in name.candidates:
             id, behind = candidate.id, standing(candidate) - top
@@ -124,12 +138,24 @@ class Senses:
             entity = plausibility.target(id)
             for sense, weight in suited.items():
                 fit = plausibility.fit(entity, sense.turned())
-                if fit > (UNTOLD if implied or name.tag is Tag.CLASS else LEAST):
+                if fit > least and not (implied and self._is_rare(name, candidate, sense)):
                     pattern = Pattern(sense.property, id, sense.inverse)
                     yield Option(behind + log(weight * fit), pattern)
                 if name.tag is Tag.CLASS and not implied and self._is_any(name, id, sense):
                     pattern = Pattern(sense.property, inverse=sense.inverse)
                     yield Option(behind + log(weight), pattern)
+
+    def _is_rare(self, name: Piece, candidate: Candidate, sense: Sense) -> bool:
+        """Whether the data gives too little ground to read a property into the bare name."""
+        roles = self._plausibility.roles(candidate.id)
+        if name.tag is not Tag.CLASS or not roles:
+            return (
+                candidate.match is Match.SHORT
+                and candidate.prominence < _KNOWN_BY_SURNAME
+                and self._plausibility.is_person(candidate.id)
+            )
+        count = roles.get(sense.property, 0)
+        return count < _LEAST_SHARE * max(roles.values()) or (name.key in NOUNS and count < _FEW)
 
     def _is_any(self, name: Piece, id: str, sense: Sense) -> bool:
         """Whether the noun stands for any value: "never directed a film", "joined no party"."""
@@ -147,5 +173,21 @@ def _implied(link: str) -> Weights:
     return PREPOSITIONS[link].named if link in PREPOSITIONS else IMPLIED[link].named
 
 
-def _is_bare(clause: Clause) -> bool:
-    return not clause.owning and not clause.has(Tag.VERB)
+def _without_object(clause: Clause, words: Sequence[Word]) -> Weights:
+    """ "Without children" and "never married" need no object, but "born in" and "use" do."""
+    content = [word.piece for word in words if word.piece.tag in (Tag.NOUN, Tag.VERB)]
+    if clause.in_head and not clause.owning and not clause.has(Tag.VERB):
+        return {}
+    if clause.has(Tag.ASKER) or not (clause.owning or clause.has(Tag.VERB, Tag.A)):
+        return {}
+    if words and words[-1].piece.tag is Tag.PREPOSITION and not clause.has(Tag.ONES):
+        return {}
+    weights = senses_of(words)
+    if clause.has(Tag.NOUN):
+        # "Aren't directors" speaks of an occupation, and "is a member" of nothing in particular.
+        return (
+            weights
+            if clause.owning or clause.has(Tag.VERB) or content[0].key in TERMS["relatives"]
+            else {}
+        )
+    return {sense: weight for sense, weight in weights.items() if sense in _INTRANSITIVE}

@@ -10,9 +10,9 @@ _SHORTEST_NICKNAME, _LONG_WORD = 3, 7
 
 
 def slips(word: str) -> set[str]:
-    """Whatever is one letter more, less, wrong or swapped away."""
+    """Whatever is one letter more, less, wrong or swapped away. The first is seldom wrong."""
     found = set()
-    for cut in range(len(word) + 1):
+    for cut in range(1, len(word) + 1):
         left, right, rest = word[:cut], word[cut:], word[cut + 1 :]
         found.update((left + rest, left + rest[:1] + right[:1] + rest[1:]))
         found.update([left + letter + end for letter in ascii_lowercase for end in (right, rest)])
@@ -21,7 +21,7 @@ def slips(word: str) -> set[str]:
 
 def likely_slips(word: str) -> set[str]:
     """The slips that hardly ever turn one English word into another."""
-    near = {each for each in slips(word) if each[:1] == word[0]}
+    near = slips(word)
     if len(word) >= _LONG_WORD:
         return near
     return {each for each in near if len(word) > 3 and sorted(each) == sorted(word)}

@@ -18,6 +18,7 @@ _WORD = re.compile(
     r"|&"
 )
 _NOISE = re.compile(rf"[{_APOSTROPHES}., ]")
+_ABBREVIATIONS = {"mt": "mount", "st": "saint", "dr": "doctor", "junior": "jr", "senior": "sr"}
 _IRREGULAR_PLURALS = {"children": "child", "people": "person", "wives": "wife", "alumni": "alumnus"}
 
 
@@ -35,7 +36,7 @@ class Token(NamedTuple):
 def fold(word: str) -> str:
     if word.isascii():
         if word.isalnum():
-            return word.lower()
+            return _ABBREVIATIONS.get(word := word.lower(), word)
     else:
         plain = unicodedata.normalize("NFKD", _NOISE.sub("", word).casefold())
         word = _ACCENTS.sub("", plain).translate(_UNACCENTED)
@@ -57,7 +58,7 @@ def tokenize(text: str) -> list[Token]:
 def name_key(name: str) -> str:
     """What two spellings of one name have in common."""
     if name.isascii() and name.replace(" ", "").isalnum():
-        return " ".join(name.lower().split())
+        return " ".join([_ABBREVIATIONS.get(word, word) for word in name.lower().split()])
     return " ".join(map(fold, _WORD.findall(name)))
 
 

@@ -9,7 +9,8 @@ _QUALIFIER = re.compile(r" \(.*\)$|, [A-Z][\w .]+$")
 _AFTER_SURNAME = frozenset(("jr", "sr", "ii", "iii", "iv"))
 _PARTICLES = frozenset(("da", "de", "del", "di", "du", "la", "le", "van", "von", "bin", "al"))
 _LINKING_WORDS = frozenset(("the", "of", "for", "in", "a", "an"))
-_OFTEN_LEFT_OUT = frozenset(("prize", "award", "awards", "university", "college", "party"))
+_AFTER_GENRES = frozenset(("film", "music"))
+_AFTER_NAMES = frozenset(("prize", "award", "awards", "university", "college", "party"))
 _AWARD_WORDS = frozenset(("prize", "award"))
 
 
@@ -29,13 +30,14 @@ def short_names(name: str, key: str, *, is_person: bool) -> Iterator[str]:
             yield " ".join(words[-2:] if words[-2] in _PARTICLES else (words[0], words[-1]))
 
 
-def familiar_names(key: str) -> Iterator[str]:
-    """What people call something that they often speak of: "Oscar", "Pulitzer", "Yale"."""
+def familiar_names(key: str, *, is_proper: bool) -> Iterator[str]:
+    """What people call something that they often speak of: "Oscar", "Yale", "thriller"."""
     key = key.removeprefix("the ").removeprefix("university of ")
     rest, _, last = key.rpartition(" ")
-    yield key
-    yield from (f"{rest} {each}".lstrip() for each in singulars(last)[:1])
-    if rest and last in _OFTEN_LEFT_OUT:
+    if is_proper:
+        yield key
+        yield from (f"{rest} {each}".lstrip() for each in singulars(last)[:1])
+    if rest and last in (_AFTER_NAMES if is_proper else _AFTER_GENRES):
         yield rest
 
 

@@ -9,7 +9,7 @@ from negkb.language.pieces import Meaning, Piece, Sense, Tag
 from negkb.language.text import name_key, stem_key
 
 # Each of a word's senses weighs this much less than the one before.
-_DECAY, _LEAST_WEIGHT, _ACCEPTED_WEIGHT = 0.8, 0.35, 0.6
+_DECAY, _LEAST_WEIGHT = 0.8, 0.35
 
 _TABLES = ConfigParser(delimiters="=", interpolation=None)
 _TABLES.optionxform = str  # type: ignore[assignment,method-assign]
@@ -39,7 +39,7 @@ def _meanings(table: str, *, inverse: bool = False) -> dict[str, Meaning]:
         named, _, accepted = value.partition("|")
         meaning = Meaning(
             {sense: max(_DECAY**rank, _LEAST_WEIGHT) for rank, sense in enumerate(senses(named))},
-            dict.fromkeys(senses(accepted), _ACCEPTED_WEIGHT),
+            {sense: 0.7 * max(0.93**rank, 0.4) for rank, sense in enumerate(senses(accepted))},
             light="*" in accepted,
         )
         meanings.update(dict.fromkeys(_phrases(phrases), meaning))

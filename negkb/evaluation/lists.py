@@ -1,0 +1,73 @@
+"""List questions that were written for the project, each with the reading that is right."""
+
+from collections.abc import Iterator
+from importlib.resources import files
+
+from negkb.api import KnowledgeBase
+from negkb.question import Condition, Pattern, Question
+
+_CHECKED = 100
+
+
+def notation(question: Question) -> str:
+    """A reading on one line, as in "list P106=Q33999, not P166=Q19020|P166=Q123737"."""
+    conditions = list(map(_condition, question.conditions))
+    fixed = 1 if question.subject else 0
+    parts = [*conditions[:fixed], *sorted(conditions[fixed:])]
+    parts += [f"except {id}" for id in question.excluded]
+    head = (question.kind, question.subject, question.other, ", ".join(parts))
+    return " ".join(filter(None, head))
+
+
+def _condition(condition: Condition) -> str:
+    return "not " * condition.negated + "|".join(sorted(map(_pattern, condition.any_of)))
+
+
+def _pattern(pattern: Pattern) -> str:
+    bounds = ("" if each is None else f"{each:.10g}" for each in (pattern.low, pattern.high))
+    value = "..".join(bounds) if pattern.is_bounded() else pattern.object
+    ended = "ex " * (pattern.tense == "no_longer")
+    return ended + "~" * pattern.inverse + pattern.property + (f"={value}" if value else "")
+
+
+def read_cases(text: str) -> Iterator[tuple[str, str]]:
+    """Each reading in brackets is followed by the questions that have it."""
+    reading = ""
+    for line in text.splitlines():
+        if line.startswith("["):
+            reading = line.strip("[]")
+        elif line and not line.startswith("#"):
+            yield line, reading
+
+
+def list_questions() -> list[tuple[str, str]]:
+    return list(read_cases((files(__package__) / "list_questions.txt").read_text("utf-8")))
+
+
+def measure_lists(kb: KnowledgeBase) -> dict[str, object]:
+    cases = list_questions()
+    right = misread = 0
+    for text, expected in cases:
+        question = kb.read(text)
+        if notation(question) == expected and _lists_no_holder(kb, question):
+            right += 1
+        elif question.kind not in ("declined", "clarify"):
+            misread += 1
+    return {
+        f"the project's own list questions: {name}": f"{n / len(cases):.1%} ({n} of {len(cases)})"
+        for name, n in (("right", right), ("misread", misread))
+    }
+
+
+def _lists_no_holder(kb: KnowledgeBase, question: Question) -> bool:
+    """Checked against the statements themselves, apart from the code that answers."""
+    lacked = [p for each in question.conditions if each.negated for p in each.any_of]
+    return not any(
+        (pattern.object is None or statement.value == pattern.object)
+        and isinstance(statement.value, str)
+        and not statement.qualifiers.get("P582")
+        for item in kb.answer(question, k=_CHECKED).items
+        for pattern in lacked
+        if item.id and not pattern.inverse
+        for statement in kb.facts.statements(item.id, pattern.property)
+    )
