@@ -60,7 +60,7 @@ class Linker:
         """What a name that stands alone may mean, the likeliest first."""
         key = name_key(name)
         keys = [key, *key_singulars(key)[:1], key.removeprefix("the "), key.removeprefix("a ")]
-        keys = [REFERENTS[key][0]] * (key in REFERENTS) + list(dict.fromkeys(keys))
+        keys = list(dict.fromkeys([REFERENTS[key][0], *keys] if key in REFERENTS else keys))
         found = [
             each for bearers in self._names.items(keys, {key: name.strip()}) for each in bearers
         ]
