@@ -12,5 +12,6 @@ pipeline:
 
 policies:
   - name: RulePolicy
+    core_fallback_action_name: utter_default
   - name: MemoizationPolicy
     max_history: 2

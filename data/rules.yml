@@ -75,3 +75,7 @@ rules:
     steps:
       - intent: out_of_scope
       - action: utter_out_of_scope
+
+  - rule: Listen after the reply to what fits no rule or story
+    steps:
+      - action: utter_default

@@ -87,7 +87,7 @@ stories:
       - user: |
           yes
         intent: affirm
-      - action: action_default_fallback
+      - action: utter_default
 
   - story: Small talk around a question
     steps:
