@@ -7,6 +7,7 @@ from typing import NamedTuple
 from negkb.errors import UsageError
 from negkb.facts import Facts, Graph, Inference
 from negkb.inference.stored import StoredInference
+from negkb.knowledge.hierarchy import Hierarchy
 from negkb.language.lookup import Names
 from negkb.language.names import NameIndex
 from negkb.querylog.hearsay import Hearsay
@@ -24,6 +25,8 @@ class Backend(NamedTuple):
     begin: Callable[[], AbstractContextManager[object]] = nullcontext
     is_stale: Callable[[], bool] = lambda: False
     hearsay: Hearsay = Hearsay()
+    # Where the inference has one, so that each link is worked out once.
+    hierarchy: Hierarchy | None = None
 
 
 def open_backend(settings: Settings) -> Backend:
@@ -43,8 +46,17 @@ def open_backend(settings: Settings) -> Backend:
         from negkb.build import sample_store
 
         store = Store(sample_store())
-    graph, inference, names = EmbeddedGraph(store.folder), StoredInference(store), NameIndex(store)
-    backend = Backend(store, graph, inference, names, is_stale=store.is_stale, hearsay=hearsay)
+    hierarchy = Hierarchy(store)
+    graph, inference = EmbeddedGraph(store.folder), StoredInference(store, hierarchy)
+    backend = Backend(
+        store,
+        graph,
+        inference,
+        NameIndex(store),
+        hierarchy=hierarchy,
+        is_stale=store.is_stale,
+        hearsay=hearsay,
+    )
     if not settings.endpoint:
         return backend
     from negkb.live.deadline import deadline

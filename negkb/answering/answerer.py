@@ -25,7 +25,7 @@ _ANSWER_KINDS: dict[str, AnswerKind] = {
 
 class Answerer:
     def __init__(self, backend: Backend, corrections: Corrections) -> None:
-        self.judge = Judge(backend.facts, backend.inference, corrections)
+        self.judge = Judge(backend.facts, backend.inference, corrections, backend.hierarchy)
         self.hearsay = backend.hearsay
         self._lists = Lists(self.judge, backend.graph)
 

@@ -65,47 +65,70 @@ class Evidence:
         self._facts = facts
         self._hierarchy = hierarchy
         self.values = lru_cache(1 << 12)(self._find_values)
+        self.neighbours = lru_cache(1 << 4)(self._find_neighbours)
 
     def findings(self, subject: str, pattern: Pattern) -> list[Finding]:
         """The subject's values that bear on the pattern, whether or not they count."""
-        values = self.values(subject, pattern.property, pattern.inverse)
         if pattern.is_bounded():
-            return [each for each in latest_amounts(values) if is_within(each.value, pattern)]
-        if pattern.object is None or not values:
-            return list(values)
+            values = latest_amounts(self.values(subject, pattern.property, pattern.inverse))
+            return [each for each in values if is_within(each.value, pattern)]
+        object = pattern.object
+        if object is None:
+            return list(self.values(subject, pattern.property, pattern.inverse))
         found = []
-        for each in values:
-            if each.value == pattern.object:
+        for each in self.neighbours(subject, pattern.property, pattern.inverse, object):
+            if each.value == object:
                 found.append(each)
             elif isinstance(each.value, str) and not pattern.inverse:
-                link = self._hierarchy.link(pattern.property, each.value, pattern.object)
-                if link:
+                if link := self._hierarchy.link(pattern.property, each.value, object):
                     found.append(each._replace(link=link))
-            elif isinstance(each.value, Text) and each.value.text == self._facts.label(
-                pattern.object
-            ):
-                found.append(each._replace(link=Link(Strength.DOUBTFUL, (pattern.object,))))
+            elif isinstance(each.value, Text) and each.value.text == self._facts.label(object):
+                found.append(each._replace(link=Link(Strength.DOUBTFUL, (object,))))
         return found
 
-    def _find_values(self, subject: str, property: str, inverse: bool) -> tuple[Finding, ...]:
+    def _find_neighbours(
+        self, subject: str, property: str, inverse: bool, object: str
+    ) -> list[Finding]:
+        """The values that may be the object, a narrower or a broader one, or have no id."""
+        nesting = None if inverse else traits(property).nesting
+        if nesting is None:
+            return list(self._find_values(subject, property, inverse, object))
+        values = self.values(subject, property, inverse)
+        if not values or nesting == "place":
+            return list(values)
+        ids = [each.value for each in values if isinstance(each.value, str)]
+        related = self._hierarchy.related(property, ids, object)
+        if not related and len(ids) == len(values):
+            return []
+        return [each for each in values if each.value in related or not isinstance(each.value, str)]
+
+    def _find_values(
+        self, subject: str, property: str, inverse: bool, only: str | None = None
+    ) -> tuple[Finding, ...]:
         found = []
         for route in routes(property, inverse):
-            for value, statement in self._follow(subject, route):
+            for value, statement in self._follow(subject, route, only):
                 if route.backwards != inverse and not self._fits(property, subject, value, inverse):
                     continue
                 kin = self._distant_kin(statement) if statement.qualifiers else None
                 found.append(Finding(value, statement, route, None, kin))
         return tuple(found)
 
-    def _follow(self, subject: str, route: Route) -> Iterator[tuple[Value, Statement]]:
+    def _follow(
+        self, subject: str, route: Route, only: str | None
+    ) -> Iterator[tuple[Value, Statement]]:
+        """Given `only`, other entities are passed over without being read."""
         if not route.backwards:
             for statement in self._facts.statements(subject, route.property):
                 if statement.value is Unspecified.SOME_VALUE:
                     # Someone without an item may still have a name.
                     yield (*statement.qualifiers.get(_NAMED_AS, ()), statement.value)[0], statement
-                elif statement.value is not Unspecified.NO_VALUE:
+                elif statement.value is not Unspecified.NO_VALUE and only in (
+                    None,
+                    statement.value,
+                ):
                     yield statement.value, statement
-        elif owners := self._facts.subjects(route.property, (subject,)):
+        elif owners := (only,) if only else self._facts.subjects(route.property, (subject,)):
             self._facts.prefetch(owners)
             for owner in owners:
                 for statement in self._facts.statements(owner, route.property):

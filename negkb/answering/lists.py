@@ -127,10 +127,10 @@ class Lists:
 
     def _held(self, condition: Condition, id: str) -> tuple[Pattern, Judgement] | None:
         for pattern in condition.any_of:
-            judgement = self._judge.judge(id, pattern)
+            judgement = self._judge.from_data(id, pattern)
             if judgement.verdict == "no" and judgement.suspected and pattern.tense == "usual":
                 # Only death ended it, and "members of the Royal Society" include Newton.
-                judgement = self._judge.judge(id, pattern.ever())
+                judgement = self._judge.from_data(id, pattern.ever())
             if judgement.verdict == "yes":
                 return pattern, judgement
         return None
@@ -143,7 +143,7 @@ class Lists:
             unsure |= suspects
         elif count := traits(pattern.property).counter:
             unsure |= suspects & self._facts.denying(keys, count)
-        held = self._where(keys, unsure, lambda id: self._judge.judge(id, pattern).suspected)
+        held = self._where(keys, unsure, lambda id: self._judge.from_data(id, pattern).suspected)
         return suspects & ~unsure | held
 
     def _where(self, keys: Keys, among: Mask, test: Callable[[str], object]) -> Mask:
@@ -158,7 +158,7 @@ class Lists:
         return to_keys(id for id, property in self._judge.corrections if property in properties)
 
     def _confidences(self, keys: Keys, pattern: Pattern) -> Scores:
-        if not len(keys) or not self._judge.is_inferable(pattern):
+        if not len(keys) or self._facts.about.is_sample or not self._judge.is_inferable(pattern):
             return np.full(len(keys), _NO_ESTIMATE, dtype=np.float32)
         found = self._judge.inference.confidences(keys, pattern.property, pattern.object)
         return np.where(np.isnan(found), np.float32(_NO_ESTIMATE), found)

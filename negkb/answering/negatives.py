@@ -78,10 +78,16 @@ def ranked_negatives(
     judge.facts.prefetch(each.object for each in estimates if each.object)
     for estimate in estimates:
         candidates.setdefault(Pattern(estimate.property, estimate.object, tense="ever"), estimate)
-    for pattern, known in candidates.items():
-        judgement = judge.judge(subject, pattern, known)
-        if not judgement.suspected and (judgement.verdict == "no" or judgement.from_peers):
-            yield pattern, judgement
+    judged = ((each, judge.judge(subject, each, known)) for each, known in candidates.items())
+    kept = [
+        (pattern, judgement)
+        for pattern, judgement in judged
+        if not judgement.suspected and (judgement.verdict == "no" or judgement.from_peers)
+    ]
+    if judge.facts.about.is_sample:
+        # Its peers rank, but only its promises confirm.
+        kept.sort(key=lambda pair: pair[1].verdict != "no")
+    return iter(kept)
 
 
 def _stated(judge: Judge, subject: str) -> Iterator[Pattern]:

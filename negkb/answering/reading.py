@@ -42,6 +42,8 @@ def group(phrases: Phrases, conditions: Sequence[Condition], noun: str = "those"
         if each is not kind
     ]
     are_people = kind and (kind.any_of[0].property == "P106" or kind.any_of[0].object == HUMAN)
+    if noun == "those" and rest and rest[0].startswith("are members of "):
+        noun = rest.pop(0).removeprefix("are ")
     return f"{noun} {'who' if are_people else 'that'} {listing(rest)}" if rest else noun
 
 

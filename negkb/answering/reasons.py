@@ -5,21 +5,25 @@ from collections.abc import Sequence
 from negkb.answering.evidence import Finding
 from negkb.knowledge.links import Strength
 from negkb.knowledge.phrases import Phrases, listing, number, sentence, with_article
+from negkb.knowledge.properties import traits
 from negkb.knowledge.time import END, POINT_IN_TIME, START, Ending, qualifier_date, stated_ending
 from negkb.question import Pattern
 
 NOT_RECORDED = "None is recorded, but that doesn't mean there is none."
 _FOR_WORK = "P1686"
+_MOST_NAMED = 3
 
 
 class Reasons:
     def __init__(self, phrases: Phrases) -> None:
         self._phrases = phrases
 
-    def found(self, subject: str, pattern: Pattern, finding: Finding) -> str:
-        name, value = self._phrases.name, self._value(pattern, finding)
-        if details := self.details(finding):
-            value += f" ({details})"
+    def found(self, pattern: Pattern, finding: Finding, others: Sequence[Finding]) -> str:
+        name = self._phrases.name
+        values = list(
+            dict.fromkeys(self._value(pattern, each) for each in (finding, *others[:_MOST_NAMED]))
+        )
+        value = "; ".join(values[:_MOST_NAMED]) + "; and more" * (len(others) >= _MOST_NAMED)
         property = name(finding.route.property)
         if finding.route.backwards:
             return f"Recorded from the other side, as {property} of {value}."
@@ -37,9 +41,9 @@ class Reasons:
             parts = [f"until {end.year}" if end else "ended"]
         else:
             parts = [f"since {start.year}"] if start else [str(when.year)] if when else []
-        parts += (
-            f"for {self._phrases.value(w)}" for w in statement.qualifiers.get(_FOR_WORK, ())[:1]
-        )
+        for work in statement.qualifiers.get(_FOR_WORK, ())[:1]:
+            if (title := self._phrases.value(work)) != work:
+                parts.append(f"for {title}")
         return ", ".join(parts)
 
     def counted(self, property: str, count: float) -> str:
@@ -53,7 +57,7 @@ class Reasons:
     def ended(self, finding: Finding, ending: Ending) -> str:
         when = f" in {ending.year}" if ending.year else ""
         cause = f"{self._phrases.the(ending.deceased)} died" if ending.deceased else "that ended"
-        return f"It was true of {self._phrases.value(finding.value)}, but {cause}{when}."
+        return f"{self._phrases.value(finding.value)} is recorded, but {cause}{when}."
 
     def doubtful(self, pattern: Pattern, finding: Finding) -> str:
         value, object = self._phrases.value(finding.value), self._phrases.name(pattern.object or "")
@@ -82,6 +86,11 @@ class Reasons:
         return f"Recorded, but not counted: {listing(described)}." if named else ""
 
     def _value(self, pattern: Pattern, finding: Finding) -> str:
-        if finding.link:
-            return self._phrases.path(pattern.property, finding.link.path)
-        return self._phrases.value(finding.value)
+        value, details = self._phrases.value(finding.value), self.details(finding)
+        # "Academy Award for Best Actor" needs no path to say that it is an Academy Award.
+        is_evident = traits(pattern.property).nesting == "award" and value.startswith(
+            self._phrases.name(pattern.object or "").removesuffix("s") if pattern.object else ""
+        )
+        if finding.link and not is_evident:
+            value = self._phrases.path(pattern.property, finding.link.path)
+        return f"{value} ({details})" if details else value

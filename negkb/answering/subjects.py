@@ -236,7 +236,7 @@ def _item(
     shown = replace(pattern, object=value if isinstance(value, str) else None)
     if not findings or findings[0].value != value:
         return value_item(judge, value, judge.judge(subject, shown), subject, shown)
-    judgement = judge.shown(subject, pattern, [each._replace(link=None) for each in findings])
+    judgement = judge.shown(pattern, [each._replace(link=None) for each in findings])
     details = dict.fromkeys(filter(None, (judge.reasons.details(each) for each in findings)))
     return value_item(judge, value, judgement, subject, shown)._replace(
         detail="; ".join(details) or None

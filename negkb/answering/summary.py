@@ -13,13 +13,18 @@ from negkb.answering.summary_sentences import Narrator
 from negkb.answering.summary_topics import SENSITIVE, place_in_story
 from negkb.answering.verdicts import Judge
 from negkb.errors import LookupFailedError
+from negkb.ids import is_wikidata
+from negkb.inference.interest import appeal
 from negkb.knowledge.phrases import sentence
 from negkb.querylog.hearsay import Hearsay
 from negkb.question import Pattern, Question
 
 POSITIVES, NEGATIVES = 7, 3
-# A negative is striking if it is this interesting, or if so many of the subject's peers differ.
-_LEAST_INTEREST, _LEAST_SHARE = 0.25, 0.5
+# A place and its date share a sentence.
+_DATES = {"P19": "P569", "P20": "P570"}
+# A negative strikes a reader if some of the closest peers differ and it is interesting, or, in a
+# user's own data, if most of them do.
+_LEAST_INTEREST, _SOME, _MOST = 0.38, 0.1, 0.5
 
 
 def answer_summary(
@@ -27,8 +32,7 @@ def answer_summary(
 ) -> Answer:
     """It is short, and so shown whole whatever the size of a page."""
     entity, narrator = judge.facts.entity(subject), Narrator(judge, subject)
-    facts = choose(judge, entity, POSITIVES) if entity else []
-    facts.sort(key=lambda fact: (place_in_story(fact.property), fact.property, -fact.score))
+    facts = choose(judge, entity, POSITIVES + len(_DATES)) if entity else []
     items = list(_positives(judge, subject, narrator, facts))
     described = f", {entity.description}" if entity and entity.description else ""
     headline = f"About {narrator.name}{described}:"
@@ -45,12 +49,16 @@ def answer_summary(
 
 
 def _positives(judge: Judge, subject: str, narrator: Narrator, facts: list[Fact]) -> Iterator[Item]:
+    by_property = {fact.property: fact for fact in facts}
+    dates = {place: by_property.get(_DATES[place]) for place in _DATES if place in by_property}
+    facts = [fact for fact in facts if fact not in dates.values()][:POSITIVES]
+    facts.sort(key=lambda fact: (place_in_story(fact.property), fact.property, -fact.score))
     for index, fact in enumerate(facts):
         value = fact.finding.value
         pattern = Pattern(fact.property, value if isinstance(value, str) else None, tense="ever")
-        judgement = judge.shown(subject, pattern, [fact.finding])
+        judgement = judge.shown(pattern, [fact.finding])
         also = index and facts[index - 1].property == fact.property
-        predicate = narrator.predicate(fact)
+        predicate = narrator.predicate(fact, dates.get(fact.property))
         text = f"{narrator.pronoun if index else narrator.name} {_also(predicate, bool(also))}"
         item = value_item(judge, value, judgement, subject, pattern)
         yield item._replace(property=fact.property, text=sentence(text))
@@ -65,20 +73,24 @@ def _also(predicate: str, again: bool) -> str:
 
 
 def _striking(judge: Judge, hearsay: Hearsay, subject: str) -> Iterator[Negative]:
-    """Confident ones that a reader wouldn't have guessed, no two of the same property."""
+    """Confident ones that a reader wouldn't have guessed."""
     told = set(SENSITIVE)
     for negative in notable_negatives(judge, hearsay, subject):
-        pattern, judgement, interest, rumour = negative
-        if pattern is None or judgement.verdict != "no" or pattern.property in told:
+        pattern = negative.pattern
+        if pattern is None or negative.judgement.verdict != "no" or pattern.property in told:
             continue
-        is_denied_outright = interest is None
-        if (
-            is_denied_outright
-            or rumour
-            or (interest or 0) >= _LEAST_INTEREST
-            or (judgement.peer_share or 0) >= _LEAST_SHARE
-        ):
-            # In a user's own data, one column holds all that a row can lack.
-            if pattern.property[0] == "P":
+        if negative.rumour or _is_unexpected(judge, subject, pattern, negative):
+            # In a user's own data, one column may hold all that a row can lack.
+            if is_wikidata(pattern.property):
                 told.add(pattern.property)
             yield negative
+
+
+def _is_unexpected(judge: Judge, subject: str, pattern: Pattern, negative: Negative) -> bool:
+    estimate = judge.inference.estimate(subject, pattern.property, pattern.object)
+    share = (estimate and estimate.peer_share) or 0
+    if not is_wikidata(pattern.property):
+        return share >= _MOST
+    if negative.judgement.basis == "stated":
+        return share >= _SOME or appeal(pattern.property) >= _MOST
+    return share >= _SOME and (negative.interest or 0) >= _LEAST_INTEREST

@@ -35,6 +35,8 @@ class Judgement(NamedTuple):
     # The data points towards a yes, so a list of those who lack the thing leaves the subject out.
     suspected: bool = False
     from_peers: bool = False
+    # Peers may add a confidence to this unknown.
+    is_open: bool = False
 
 
 def _yes(basis: Basis, why: str) -> Judgement:
@@ -45,12 +47,27 @@ def _no(basis: Basis, why: str) -> Judgement:
     return Judgement("no", basis, 1.0, why)
 
 
+_SILENT = Judgement("unknown", None, None, NOT_RECORDED, is_open=True)
+
+
+def _forwards(subject: str, pattern: Pattern) -> tuple[str, Pattern]:
+    if pattern.inverse and pattern.object:
+        return pattern.object, replace(pattern, object=subject, inverse=False)
+    return subject, pattern
+
+
 class Judge:
-    def __init__(self, facts: Facts, inference: Inference, corrections: Corrections) -> None:
+    def __init__(
+        self,
+        facts: Facts,
+        inference: Inference,
+        corrections: Corrections,
+        hierarchy: Hierarchy | None = None,
+    ) -> None:
         self.facts = facts
         self.inference = inference
         self.corrections = corrections
-        self.hierarchy = Hierarchy(facts)
+        self.hierarchy = hierarchy or Hierarchy(facts)
         self.phrases = Phrases(facts)
         self.evidence = Evidence(facts, self.hierarchy)
         self.denials = Denials(facts, self.hierarchy, self.evidence, self.phrases)
@@ -58,8 +75,20 @@ class Judge:
 
     def judge(self, subject: str, pattern: Pattern, estimate: Estimate | None = None) -> Judgement:
         """Pass the estimate where it is at hand already."""
-        if pattern.inverse and pattern.object:
-            return self.judge(pattern.object, replace(pattern, object=subject, inverse=False))
+        subject, pattern = _forwards(subject, pattern)
+        judgement = self.from_data(subject, pattern)
+        if (
+            judgement.verdict != "unknown"
+            or not judgement.is_open
+            or not self.is_inferable(pattern)
+        ):
+            return judgement
+        estimate = estimate or self.inference.estimate(subject, pattern.property, pattern.object)
+        return self._with_peers(judgement, estimate) if estimate else judgement
+
+    def from_data(self, subject: str, pattern: Pattern) -> Judgement:
+        """The verdict before peers are asked, which is all that it takes to find a yes."""
+        subject, pattern = _forwards(subject, pattern)
         if self.corrections and (corrected := self._corrected(subject, pattern)):
             return corrected
         findings = self.findings(subject, pattern)
@@ -70,9 +99,7 @@ class Judge:
                     why=f"{affirmed.why} The data contradicts itself. {denial}"
                 )
             return affirmed
-        judgement = (
-            _no("stated", denial) if denial else self._deny(subject, pattern, findings, estimate)
-        )
+        judgement = _no("stated", denial) if denial else self._deny(subject, pattern, findings)
         if findings and (asides := self.reasons.asides(findings)):
             return judgement._replace(why=f"{judgement.why} {asides}")
         return judgement
@@ -138,7 +165,7 @@ class Judge:
         if sure and traits(pattern.property).present and pattern.tense != "ever":
             return self._affirm_now(subject, pattern, sure)
         if sure:
-            return self.shown(subject, pattern, sure)
+            return self.shown(pattern, sure)
         if pattern.object is not None or pattern.is_bounded():
             return None
         if count := self.evidence.counted(subject, pattern):
@@ -147,19 +174,20 @@ class Judge:
             return _yes("entailed", self.reasons.witnessed(witness))
         return None
 
-    def shown(self, subject: str, pattern: Pattern, sure: list[Finding]) -> Judgement:
+    def shown(self, pattern: Pattern, sure: list[Finding]) -> Judgement:
         direct = (pattern.property, pattern.inverse)
         best = min(
             sure, key=lambda each: (each.route != direct, len(each.link.path) if each.link else 0)
         )
         is_stated = best.route == direct and best.link is None
+        others = [each for each in sure if each.route == best.route and each != best]
         return _yes(
-            "stated" if is_stated else "entailed", self.reasons.found(subject, pattern, best)
+            "stated" if is_stated else "entailed", self.reasons.found(pattern, best, others)
         )
 
     def _affirm_now(self, subject: str, pattern: Pattern, sure: list[Finding]) -> Judgement:
         if current := self.current(subject, sure):
-            shown = self.shown(subject, pattern, current)
+            shown = self.shown(pattern, current)
             why = f"{shown.why} No end is recorded."
             if pattern.tense == "no_longer":
                 return Judgement("unknown", None, None, why)
@@ -183,30 +211,32 @@ class Judge:
         ends = (qualifier_date(f.statement, END) for f in findings if f.value == finding.value)
         return start is not None and all(end <= start for end in ends if end)
 
-    def _deny(
-        self, subject: str, pattern: Pattern, findings: list[Finding], estimate: Estimate | None
-    ) -> Judgement:
+    def _deny(self, subject: str, pattern: Pattern, findings: list[Finding]) -> Judgement:
         """The verdict where nothing states the pattern or its opposite."""
-        doubtful = next((each for each in findings if each.strength == Strength.DOUBTFUL), None)
-        if doubtful:
+        for doubtful in findings:
+            if doubtful.strength != Strength.DOUBTFUL:
+                continue
             is_place = traits(pattern.property).nesting == "place"
             why = (self.reasons.not_apart if is_place else self.reasons.doubtful)(pattern, doubtful)
-            return self._unknown(subject, pattern, estimate, why)._replace(suspected=True)
+            return _SILENT._replace(why=why, suspected=True)
         if pattern.object is not None or pattern.is_bounded():
             if rival := self.denials.excluded(subject, pattern):
                 return _no("entailed", rival)
             if opening := self._left_open(subject, pattern):
-                return self._unknown(subject, pattern, estimate, opening)
+                return _SILENT._replace(why=opening)
         if promise := self.denials.complete(subject, pattern):
             return _no("entailed", promise)
-        return self._infer(subject, pattern, estimate)
+        return _SILENT
 
     def _left_open(self, subject: str, pattern: Pattern) -> str | None:
         """A value that may be the object after all: an unknown one, a broader one, a place."""
         is_place = traits(pattern.property).nesting == "place"
-        for each in self.evidence.values(subject, pattern.property, False):
+        if pattern.object is None:
+            values = self.evidence.values(subject, pattern.property, False)
+            return self.reasons.vague(pattern, values[0]) if values else None
+        for each in self.evidence.neighbours(subject, pattern.property, False, pattern.object):
             value = each.value
-            if value is Unspecified.SOME_VALUE or pattern.is_bounded():
+            if value is Unspecified.SOME_VALUE:
                 return self.reasons.vague(pattern, each)
             if is_place and not self.denials.apart(value, pattern):
                 return self.reasons.not_apart(pattern, each)
@@ -216,29 +246,20 @@ class Judge:
                 return self.reasons.vague(pattern, each)
         return None
 
-    def _infer(self, subject: str, pattern: Pattern, estimate: Estimate | None) -> Judgement:
-        estimate = self._estimate(subject, pattern, estimate)
-        if estimate is None:
-            return Judgement("unknown", None, None, NOT_RECORDED)
-        confidence = round(estimate.confidence, 4)
-        evidence = confidence, estimate.why, estimate.peer_share
-        if confidence >= LEAST_CONFIDENCE:
+    def _with_peers(self, judgement: Judgement, estimate: Estimate) -> Judgement:
+        # The sample is abridged on purpose, so its gaps can't be estimated from itself.
+        confidence = None if self.facts.about.is_sample else round(estimate.confidence, 4)
+        if not judgement.why.startswith(NOT_RECORDED):
+            # Scaled rather than capped, so that such statements keep their order.
+            return judgement._replace(confidence=confidence and round(confidence * _EVEN_ODDS, 4))
+        evidence = (
+            confidence,
+            judgement.why.replace(NOT_RECORDED, estimate.why),
+            estimate.peer_share,
+        )
+        if confidence is not None and confidence >= LEAST_CONFIDENCE:
             return Judgement("no", "inferred", *evidence, from_peers=True)
         return Judgement("unknown", None, *evidence, from_peers=True)
-
-    def _unknown(
-        self, subject: str, pattern: Pattern, estimate: Estimate | None, why: str
-    ) -> Judgement:
-        estimate = self._estimate(subject, pattern, estimate)
-        if estimate is None:
-            return Judgement("unknown", None, None, why)
-        # Scaled rather than capped, so that such statements keep their order.
-        return Judgement("unknown", None, round(estimate.confidence * _EVEN_ODDS, 4), why)
-
-    def _estimate(self, subject: str, pattern: Pattern, known: Estimate | None) -> Estimate | None:
-        if not self.is_inferable(pattern):
-            return None
-        return known or self.inference.estimate(subject, pattern.property, pattern.object)
 
 
 def all_denied(judgements: Sequence[Judgement]) -> Judgement:

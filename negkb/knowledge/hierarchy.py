@@ -1,8 +1,9 @@
 """Which values stand for which: a film actor is an actor, and Best Actor is an Oscar."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Set
 from functools import lru_cache
+from typing import NamedTuple
 
 from negkb.errors import LookupFailedError
 from negkb.facts import Facts
@@ -19,23 +20,54 @@ _HONORARY_CLASS = "Q96474707"
 _HONORARY_AWARDS = frozenset(("Q844273", "Q202051", "Q640353"))
 
 
+class _Node(NamedTuple):
+    ancestors: Mapping[str, Link]
+    # By its name, one value can only stand for another whose needs meet its offers.
+    offers: frozenset[str]
+    needs: frozenset[str]
+
+
 class Hierarchy:
     def __init__(self, facts: Facts) -> None:
         self._facts = facts
         self._steps = lru_cache(1 << 16)(self._find_steps)
-        self._ancestors = lru_cache(1 << 16)(self._climb)
-        self._names = lru_cache(1 << 12)(self._find_names)
-        self._index = lru_cache(64)(self._index_names)
-        self.link = lru_cache(1 << 17)(self._find_link)
+        self._node = lru_cache(1 << 16)(self._make_node)
+        self._names = lru_cache(1 << 14)(self._find_names)
+        self._index = lru_cache(1 << 8)(self._index_names)
+        self._link = lru_cache(1 << 16)(self._find_link)
         self.narrower = lru_cache(1 << 10)(self._find_narrower)
+
+    def link(self, property: str, value: str, object: str) -> Link | None:
+        """How firmly having the value is having the object."""
+        if value == object:
+            return Link(Strength.SURE, (value,))
+        nesting = traits(property).nesting
+        if nesting is None or not _may_lead(
+            self._node(nesting, value), object, self._node(nesting, object)
+        ):
+            return None
+        return self._link(nesting, value, object)
+
+    def related(self, property: str, values: Iterable[str], object: str) -> set[str]:
+        """A quick sieve: the values that may have a link to the object, or from it."""
+        nesting = traits(property).nesting
+        if nesting is None:
+            return {value for value in values if value == object}
+        node, target = self._node, self._node(nesting, object)
+        return {
+            value
+            for value in values
+            if _may_lead(source := node(nesting, value), object, target)
+            or _may_lead(target, value, source)
+        }
 
     def broader(self, property: str, value: str) -> Mapping[str, Link]:
         """What the value stands for, itself included."""
         nesting = traits(property).nesting
         if nesting is None:
             return {value: Link(Strength.SURE, (value,))}
-        candidates = set(self._ancestors(nesting, value))
-        candidates |= self._namesakes(property, nesting, value, as_broader=False)
+        node = self._node(nesting, value)
+        candidates = {*node.ancestors, *self._namesakes(property, nesting, node.offers, True)}
         links = {each: self.link(property, value, each) for each in sorted(candidates)}
         return {each: link for each, link in links.items() if link}
 
@@ -44,7 +76,11 @@ class Hierarchy:
         nesting = traits(property).nesting
         if nesting is None:
             return {object: Link(Strength.SURE, (object,))}
-        found = {object} | self._namesakes(property, nesting, object, as_broader=True)
+        namesakes = self._namesakes(property, nesting, self._node(nesting, object).needs, False)
+        found = {
+            object,
+            *(id for id in namesakes if self._by_name(nesting, id, object) is not None),
+        }
         found.update(state for state, modern in MODERN_STATE.items() if modern == object)
         ladder, level = LADDERS[nesting], set(found)
         for _ in range(ladder.most_steps):
@@ -58,38 +94,36 @@ class Hierarchy:
         links = {each: self.link(property, each, object) for each in sorted(found)}
         return {each: link for each, link in links.items() if link}
 
-    def _find_link(self, property: str, value: str, object: str) -> Link | None:
-        """How firmly having the value is having the object."""
-        if value == object:
-            return Link(Strength.SURE, (value,))
-        nesting = traits(property).nesting
-        if nesting is None:
-            return None
-        ancestors = self._ancestors(nesting, value)
+    def _find_link(self, nesting: Nesting, value: str, object: str) -> Link | None:
+        ancestors = self._node(nesting, value).ancestors
         best = ancestors.get(object)
         if nesting in _NAMES_TELL and (best is None or best.strength < Strength.SURE):
-            best = self._link_by_name(nesting, ancestors, object) or best
+            for ancestor in _name_bearers(nesting, value, ancestors):
+                strength = self._by_name(nesting, ancestor, object)
+                if strength == Strength.SURE:
+                    best = Link(strength, (*ancestors[ancestor].path, object))
+                    break
+                if strength is not None and ancestor == value:
+                    best = best or Link(strength, (value, object))
         if best and nesting == "award" and self._is_honorary(value, object):
             return best._replace(strength=Strength.HONORARY)
         return best
 
-    def _link_by_name(
-        self, nesting: Nesting, ancestors: Mapping[str, Link], object: str
-    ) -> Link | None:
-        """The best link through the name of the value, or of something that it surely is."""
-        names = self._names(object) if nesting == "award" else self._names(object)[:1]
-        best = None
-        for ancestor, link in ancestors.items():
-            if link.strength < Strength.SURE or not (label := self._facts.label(ancestor)):
-                continue
-            is_value = len(link.path) == 1
-            for name in names:
-                strength = kinship.kinship(nesting, label, name)
-                if strength == Strength.SURE and (is_value or nesting == "occupation"):
-                    return Link(strength, (*link.path, object))
-                if strength is not None and is_value:
-                    best = Link(strength, (ancestor, object))
-        return best
+    def _by_name(self, nesting: Nesting, value: str, object: str) -> Strength | None:
+        label = self._facts.label(value) or ""
+        strengths = (kinship.kinship(nesting, label, name) for name in self._names(nesting, object))
+        return max((each for each in strengths if each is not None), default=None)
+
+    def _make_node(self, nesting: Nesting, id: str) -> _Node:
+        ancestors = self._climb(nesting, id)
+        if nesting not in _NAMES_TELL:
+            return _Node(ancestors, frozenset(), frozenset())
+        labels = [self._facts.label(each) or "" for each in _name_bearers(nesting, id, ancestors)]
+        return _Node(
+            ancestors,
+            frozenset(key for label in labels for key in kinship.offers(nesting, label)),
+            frozenset(kinship.need(nesting, name) for name in self._names(nesting, id)),
+        )
 
     def _is_honorary(self, award: str, family: str) -> bool:
         return kinship.is_competition(self._facts.label(family) or "") and (
@@ -123,31 +157,36 @@ class Hierarchy:
     def _find_steps(self, nesting: Nesting, id: str) -> list[Step]:
         return sorted(LADDERS[nesting].steps(self._facts, id))
 
-    def _find_names(self, id: str) -> tuple[str, ...]:
-        """The label, then the aliases that are long enough to mean only this."""
-        entity = self._facts.entity(id)
-        if not entity or not entity.label:
-            return ()
-        return entity.label, *(alias for alias in entity.aliases if " " in alias)
+    def _find_names(self, nesting: Nesting, id: str) -> tuple[str, ...]:
+        """The label and, for an award, the aliases that are long enough to mean only it."""
+        label = self._facts.label(id)
+        entity = self._facts.entity(id) if label and nesting == "award" else None
+        aliases = [alias for alias in entity.aliases if " " in alias] if entity else []
+        return (label, *aliases) if label else ()
 
-    def _namesakes(self, property: str, nesting: Nesting, id: str, *, as_broader: bool) -> set[str]:
-        """The property's values whose names may be akin to this one's."""
-        if nesting not in _NAMES_TELL:
-            return set()
-        index = self._index(property, nesting, not as_broader)
-        names = self._names(id) if as_broader and nesting == "award" else self._names(id)[:1]
-        keys = {
-            k for name in names for k in kinship.search_keys(nesting, name, as_broader=as_broader)
-        }
+    def _namesakes(
+        self, property: str, nesting: Nesting, keys: Set[str], broader: bool
+    ) -> set[str]:
+        """The property's values whose names have any of the keys."""
+        index = self._index(property, nesting, broader) if keys else {}
         return {each for key in keys for each in index.get(key, ())}
 
-    def _index_names(
-        self, property: str, nesting: Nesting, as_broader: bool
-    ) -> Mapping[str, list[str]]:
+    def _index_names(self, property: str, nesting: Nesting, broader: bool) -> dict[str, list[str]]:
         index = defaultdict(list)
         for id in self._facts.objects(property):
-            for key in kinship.search_keys(
-                nesting, self._facts.label(id) or "", as_broader=as_broader
-            ):
-                index[key].append(id)
+            if label := self._facts.label(id):
+                keys = [kinship.need(nesting, label)] if broader else kinship.offers(nesting, label)
+                for key in keys:
+                    index[key].append(id)
         return index
+
+
+def _may_lead(source: _Node, target_id: str, target: _Node) -> bool:
+    return target_id in source.ancestors or not source.offers.isdisjoint(target.needs)
+
+
+def _name_bearers(nesting: Nesting, value: str, ancestors: Mapping[str, Link]) -> list[str]:
+    """Whose names speak for the value: a tenor is an opera singer, and so a singer."""
+    if nesting != "occupation":
+        return [value]
+    return [id for id, link in ancestors.items() if link.strength == Strength.SURE]

@@ -15,6 +15,14 @@ _VAGUE_HEADS = frozenset(
 _ALIENATING = frozenset("assistant deputy fictional former pseudo spin stunt vice".split())
 _INSTITUTIONS = frozenset("academy college institute of school the university".split())
 _AWARD_WORDS = frozenset(("award", "prize", "medal", "trophy"))
+_COMMON = (
+    _INSTITUTIONS
+    | _AWARD_WORDS
+    | set(
+        "actor actress best championship class cross election film grand international knight"
+        " national olympic order state summer winter world".split()
+    )
+)
 _HONORARY = re.compile(r"honorary|lifetime|life achievement|special achievement|juvenile", re.I)
 
 
@@ -27,6 +35,7 @@ def words(name: str) -> tuple[str, ...]:
     )
 
 
+@lru_cache(1 << 14)
 def head(name: str) -> str:
     """The noun that a class is named for: "actor" of "film actor", "chief" of "chief of staff"."""
     found = ""
@@ -46,13 +55,17 @@ def is_competition(name: str) -> bool:
     return name[:1].isupper() and head(name) in _AWARD_WORDS and not is_honorary(name)
 
 
-def search_keys(nesting: Nesting, name: str, *, as_broader: bool) -> set[str]:
-    """Two names can only be akin if they share a key."""
+def offers(nesting: Nesting, name: str) -> list[str]:
+    """A name is only akin to a broader one if it offers what that one needs."""
+    # The ending finds "astrophysicist" for "physicist".
+    return [word[-5:] for word in words(name)] if nesting == "occupation" else list(words(name))
+
+
+def need(nesting: Nesting, name: str) -> str:
+    """The word that a narrower name must hold, and that few others will."""
     if nesting == "occupation":
-        # The ending finds "astrophysicist" for "physicist".
-        return {word[-5:] for word in (words(name)[-1:] if as_broader else words(name))}
-    telling = [word for word in words(name) if word not in _INSTITUTIONS]
-    return set(telling[:1] if as_broader else telling)
+        return "".join(words(name)[-1:])[-5:]
+    return max(words(name), key=lambda word: (word not in _COMMON, len(word)), default="")
 
 
 def kinship(nesting: Nesting, narrow: str, broad: str) -> Strength | None:
@@ -67,6 +80,8 @@ def kinship(nesting: Nesting, narrow: str, broad: str) -> Strength | None:
         is_institution = len(telling) < len(outer) and not _INSTITUTIONS.isdisjoint(inner)
         if is_institution and telling and telling <= set(inner):
             return Strength.DOUBTFUL
+    if len(inner) < len(outer) or outer[0] not in inner:
+        return None
     start = next((i for i in range(len(inner)) if inner[i : i + len(outer)] == outer), None)
     if start is None:
         return None

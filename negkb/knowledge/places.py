@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from negkb.facts import Facts
 from negkb.knowledge.hierarchy import Hierarchy
-from negkb.knowledge.kinship import head
+from negkb.knowledge.kinship import head, words
 from negkb.knowledge.links import Link, Strength, items
 from negkb.knowledge.states import is_country, is_former_state
 
@@ -13,12 +13,15 @@ _SETTLEMENTS = frozenset(
     "area borough capital city destination district metropolis megacity municipality region"
     " settlement town".split()
 )
+_PARTS_OF_TOWNS = frozenset(
+    "area borough district neighborhood neighbourhood quarter suburb".split()
+)
 
 
 def disjoint_regions(
     facts: Facts, hierarchy: Hierarchy, first: str, second: str
 ) -> tuple[str, str] | None:
-    """Two regions that share no ground, one around each place: countries, or states of one."""
+    """Two regions that share no ground, one around each place: countries, states or towns."""
     around_first, around_second = (hierarchy.broader("P131", place) for place in (first, second))
     if first in around_second or second in around_first or is_former_state(facts, second):
         return None
@@ -41,9 +44,19 @@ def _are_apart(facts: Facts, one: str, other: str) -> bool:
     parents = set(items(facts, one, "P131")) & set(items(facts, other, "P131"))
     classes = set(items(facts, one, "P31")) & set(items(facts, other, "P31"))
     names = [name for id in classes if (name := facts.label(id))]
+    if not parents or not names or is_former_state(facts, one) or is_former_state(facts, other):
+        return False
+    if any(head(name) not in _SETTLEMENTS for name in names):
+        return any(is_country(facts, parent) for parent in parents)
+    return all(_is_town_of_its_own(facts, place, parents) for place in (one, other))
+
+
+def _is_town_of_its_own(facts: Facts, place: str, parents: set[str]) -> bool:
+    """Not a part of a town, and not a city that fills the region that is named after it."""
+    heads = {head(facts.label(id) or "") for id in items(facts, place, "P31")}
+    name = words(facts.label(place) or "")
     return (
-        any(is_country(facts, parent) for parent in parents)
-        and any(head(name) not in _SETTLEMENTS for name in names)
-        and not is_former_state(facts, one)
-        and not is_former_state(facts, other)
+        not heads.isdisjoint(("city", "town"))
+        and heads.isdisjoint(_PARTS_OF_TOWNS)
+        and all(set(name).isdisjoint(words(facts.label(parent) or "")) for parent in parents)
     )
