@@ -1,6 +1,7 @@
 """Keeps secrets out of every logger's records. Telegram's token is part of each URL."""
 
 import logging
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -10,7 +11,7 @@ _make_record = logging.getLogRecordFactory()
 
 def hide_in_logs(secrets: Iterable[str]) -> None:
     # What follows the colon is the secret part of Telegram's token, however the colon is quoted.
-    _secrets.update(secret.partition(":")[2] or secret for secret in secrets)
+    _secrets.update(re.sub(r"^\d+:(?=.)", "", secret) for secret in secrets)
     if _secrets:
         logging.setLogRecordFactory(_make_redacted_record)
 

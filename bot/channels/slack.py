@@ -67,6 +67,7 @@ class SlackChannel(MessengerChannel):
             base_url=self.settings.slack_api_url,
             retry_handlers=[
                 retries.AsyncRateLimitErrorRetryHandler(MAX_TRIES),
+                retries.AsyncServerErrorRetryHandler(MAX_TRIES),
                 retries.AsyncConnectionErrorRetryHandler(),
             ],
         )

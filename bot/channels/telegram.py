@@ -4,6 +4,7 @@ import asyncio
 import hashlib
 import logging
 import re
+import warnings
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from datetime import timedelta
@@ -12,7 +13,15 @@ from typing import Any
 
 from sanic import Blueprint, HTTPResponse, Request
 from telegram import Bot, CallbackQuery, Chat, LinkPreviewOptions, Message, ReplyParameters, Update
-from telegram.error import BadRequest, Conflict, InvalidToken, RetryAfter, TelegramError
+from telegram.error import (
+    BadRequest,
+    Conflict,
+    InvalidToken,
+    NetworkError,
+    RetryAfter,
+    TelegramError,
+    TimedOut,
+)
 from telegram.request import HTTPXRequest
 
 from negkb.errors import UsageError
@@ -65,6 +74,7 @@ class TelegramChannel(MessengerChannel):
         super().start()
         # It would log a line for every poll.
         logging.getLogger("httpx").setLevel(logging.WARNING)
+        warnings.filterwarnings("ignore", "Please use 'Bot.getUpdates'")
         self._requests = HTTPXRequest(read_timeout=20, connect_timeout=10, pool_timeout=20)
         self._bot = Bot(
             self.settings.telegram_token or "",
@@ -81,25 +91,27 @@ class TelegramChannel(MessengerChannel):
 
     async def connect(self) -> None:
         try:
-            await _patiently(self._bot.get_me)
+            await self._bot.get_me()
             if url := self.settings.telegram_webhook_url:
                 secret = self.settings.telegram_webhook_secret
                 await self._bot.set_webhook(url, secret_token=secret, allowed_updates=UPDATES)
             else:
                 await self._bot.delete_webhook()
-            await _patiently(partial(self._bot.set_my_commands, list(COMMANDS.items())))
         except InvalidToken:
             raise UsageError("Telegram refused NEGKB_TELEGRAM_TOKEN, so Telegram is off.") from None
         except BadRequest as error:
             raise UsageError(f"Telegram refused the set-up, so Telegram is off: {error}") from None
 
     async def listen(self) -> None:
+        # The menu of commands is only a convenience.
+        with suppress(TelegramError):
+            await self._bot.set_my_commands(list(COMMANDS.items()))
         failures = 0
         while not self.settings.telegram_webhook_url:
             try:
                 for update in await _patiently(partial(self._poll, POLL_SECONDS)):
                     await self._dispatch(update)
-                    self._offset = update.update_id + 1
+                    self._offset = update["update_id"] + 1
                 failures = 0
             except Exception as error:
                 if isinstance(error, Conflict):
@@ -107,8 +119,10 @@ class TelegramChannel(MessengerChannel):
                 failures += 1
                 await self.back_off(error, failures)
 
-    async def _poll(self, seconds: int) -> tuple[Update, ...]:
-        return await self._bot.get_updates(self._offset, timeout=seconds, allowed_updates=UPDATES)
+    async def _poll(self, seconds: int) -> Any:
+        """Unparsed, as `get_updates` fails for ever on a batch with one update it can't read."""
+        query = {"offset": self._offset, "timeout": seconds, "allowed_updates": UPDATES}
+        return await self._bot.do_api_request("getUpdates", query, read_timeout=seconds + 10)
 
     async def close(self) -> None:
         if self._offset is not None:
@@ -121,14 +135,15 @@ class TelegramChannel(MessengerChannel):
         given = request.headers.get("x-telegram-bot-api-secret-token", "")
         if not is_same_secret(given, self.settings.telegram_webhook_secret or ""):
             raise RefusedError("unauthorized", "The secret token is wrong.")
-        try:
-            update = Update.de_json(read_object(request.body), self._bot)
-        except (AttributeError, KeyError, TypeError, ValueError):
-            raise RefusedError("bad_request", "The body is not a Telegram update.") from None
-        await self._dispatch(update)
+        await self._dispatch(read_object(request.body))
         return HTTPResponse()
 
-    async def _dispatch(self, update: Update) -> None:
+    async def _dispatch(self, data: dict[str, Any]) -> None:
+        try:
+            update = Update.de_json(data, self._bot)
+        except (AttributeError, KeyError, TypeError, ValueError) as error:
+            logger.warning("A Telegram update could not be read, and is skipped: %r", error)
+            return
         if message := update.message or update.edited_message or update.channel_post:
             await self.accept(str(update.update_id), partial(self._on_message, message))
         elif query := update.callback_query:
@@ -249,12 +264,17 @@ class TelegramChannel(MessengerChannel):
 
 
 async def _patiently(call: Callable[[], Awaitable[Any]]) -> Any:
-    """Wait as long as each 429 asks."""
-    for _ in range(MAX_TRIES - 1):
+    """Wait as long as each 429 asks, and a little after a failure of the network."""
+    for tries in range(1, MAX_TRIES):
         try:
             return await call()
         except RetryAfter as error:
             wait = error.retry_after
             seconds = wait.total_seconds() if isinstance(wait, timedelta) else wait
-            await asyncio.sleep(seconds * messenger.SECOND)
+        except (BadRequest, TimedOut):
+            # A message that timed out may well have arrived.
+            raise
+        except NetworkError:
+            seconds = tries
+        await asyncio.sleep(seconds * messenger.SECOND)
     return await call()

@@ -71,7 +71,6 @@ async def test_the_webhook_needs_its_secret(telegram, server, scripted):
     assert (await eventually(lambda: telegram.webhook))["secret_token"] == SECRET
     for secret in ("", "another"):
         assert await telegram.post(server, telegram.message("hello"), secret) == 401
-    assert await telegram.post(server, {"message": 3}) == 400
     await server.stop()
     assert not scripted.heard
 
@@ -80,7 +79,9 @@ async def test_polling_takes_over_from_a_webhook_and_outlasts_errors(telegram, s
     telegram.webhook = {"url": "left over"}
     telegram.failures += [("getMe", ApiError(502, "Bad Gateway"))]
     telegram.failures += [("getUpdates", ApiError(409, "Conflict: terminated by other request"))]
+    telegram.failures += [("sendMessage", ApiError(502, "Bad Gateway"))]
     async with hosting(scripted, channel(telegram)):
+        await telegram.push(telegram.message(None, sticker={"unreadable": True}))
         await telegram.push(telegram.message("hello"))
         assert (await telegram.next_message())["text"] == "Heard: hello"
     assert not telegram.unconfirmed and "Replicas need the webhook" in caplog.text
