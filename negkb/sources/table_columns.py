@@ -22,6 +22,7 @@ _SUBJECTS = {"subject", "entity", "head", "s", "item", "name"}
 _PROPERTIES = {"property", "predicate", "relation", "attribute", "p"}
 _OBJECTS = {"object", "value", "tail", "o"}
 _TOTAL = re.compile(r"(grand |sub)?totals?:?|sum|average", re.IGNORECASE)
+_WORDS = re.compile(r"^(?!(yes|no|true|false)$)(n/a|.*[^\W\d]{2})", re.IGNORECASE)
 _MOST_NESTING = 8
 
 
@@ -80,15 +81,8 @@ def _name_place(path: Path, keys: list[str], options: TableOptions) -> int:
 
 
 def _wide(path: Path, sheet: Sheet, place: int, is_long: bool) -> Table:
-    # Columns of one name, such as "Amenity 1" and "Amenity 2", are one list.
-    stems = [re.sub(r"(?<=\D{3})[ _#.]*\d\d?$", "", name) for name in sheet.header]
-    firsts = {fold(name).replace(" ", "") for name in sheet.header}
-    names = [
-        stem if {f"{fold(stem)}{n}".replace(" ", "") for n in (1, 2)} <= firsts else name
-        for stem, name in zip(stems, sheet.header, strict=True)
-    ]
     columns: dict[str, Column] = {}
-    targets = [columns.setdefault(fold(name), Column(name)).cells for name in names]
+    targets = [columns.setdefault(fold(name), Column(name)).cells for name in sheet.header]
     targets[place] = []
     seen: dict[str, tuple[int, int]] = {}
     subjects: dict[str, str] = {}
@@ -115,7 +109,22 @@ def _wide(path: Path, sheet: Sheet, place: int, is_long: bool) -> Table:
                     target.append(Cell(number, subject, text))
     _check_unnamed(path, columns.pop("", None))
     filled = [column for column in columns.values() if column.cells]
-    return Table(sheet.header[place], subjects, filled, not is_long)
+    return Table(sheet.header[place], subjects, _join_numbered(filled), not is_long)
+
+
+def _join_numbered(columns: list[Column]) -> list[Column]:
+    """Tag 1 and Tag 2 are one list, unless they hold figures or answers."""
+    groups: dict[str, list[Column]] = {}
+    for column in columns:
+        stem = re.sub(r"(?<=\D{3})[ _#.]*\d\d?$", "", column.name)
+        groups.setdefault(fold(stem), []).append(column)
+    joined = []
+    for stem, group in groups.items():
+        if len(group) > 1 and all(_WORDS.search(c.text) for each in group for c in each.cells):
+            joined.append(Column(stem, [cell for each in group for cell in each.cells]))
+        else:
+            joined += group
+    return joined
 
 
 def _check_unnamed(path: Path, column: Column | None) -> None:

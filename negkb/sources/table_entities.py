@@ -1,7 +1,7 @@
 """Collects a table's statements under names, and gives them out as entities."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from hashlib import blake2b
 
 from negkb.entities import COMPLETE_FOR, DENIES, Entity, Statement
@@ -26,7 +26,7 @@ class Entities:
     def __init__(self) -> None:
         self._terms = {each.id: each for each in _BUILT_IN}
         self._ids: dict[str, str] = {}
-        self._claims: dict[str, dict[str, tuple[Statement, ...]]] = defaultdict(dict)
+        self._claims: dict[str, dict[str, list[Statement]]] = defaultdict(dict)
 
     def item(self, name: str) -> str:
         """The id of an item, which is made on first mention."""
@@ -48,12 +48,13 @@ class Entities:
         names = dict.fromkeys((*entity.aliases, *aliases))
         self._terms[id] = entity._replace(aliases=tuple(n for n in names if n != entity.label))
 
-    def state(self, subject: str, property: str, statements: tuple[Statement, ...]) -> None:
-        claims = self._claims[subject]
-        if earlier := claims.get(property):
-            statements = earlier + tuple(each for each in statements if each not in earlier)
-        claims[property] = statements
+    def state(self, subject: str, property: str, statements: Iterable[Statement]) -> None:
+        self._claims[subject].setdefault(property, []).extend(statements)
 
     def __iter__(self) -> Iterator[Entity]:
         for id, entity in self._terms.items():
-            yield entity._replace(claims=self._claims[id]) if id in self._claims else entity
+            claims = {
+                property: tuple({each.value: each for each in statements}.values())
+                for property, statements in self._claims.get(id, {}).items()
+            }
+            yield entity._replace(claims=claims)

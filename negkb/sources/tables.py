@@ -140,7 +140,7 @@ class _Reader:
         items = {text: self._item(text) for text in field.texts if text not in literals}
         held = _gather(field, {**literals, **items})
         for subject, values in held.items():
-            self._entities.state(self._ids[subject], property, tuple(values.values()))
+            self._entities.state(self._ids[subject], property, values.values())
         if field.key in self._complete:
             for subject in self._ids.keys() - field.doubted():
                 self._entities.state(self._ids[subject], COMPLETE_FOR, (Statement(property),))

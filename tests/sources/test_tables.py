@@ -139,6 +139,12 @@ def test_numbered_columns_are_one_list(read):
     }
 
 
+def test_numbered_columns_of_answers_stay_apart(read):
+    table = read("name,Plan 1,Plan 2\nRose,yes,no\n")
+    assert table.pairs("feature") == {("Rose", "plan 1")}
+    assert table.pairs("stated to lack") == {("Rose", "plan 2")}
+
+
 def test_ids_depend_on_names_alone(read):
     first, second = read(CLEAN), read("name,AREA\nOther,x1\nsea  view,kallang\n", "b.csv")
     shared = {first.name(id) for id in first.entities.keys() & second.entities if id[0] in "XY"}
