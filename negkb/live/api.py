@@ -21,7 +21,7 @@ T = TypeVar("T")
 IDS_PER_REQUEST = 50
 PARALLEL = 3
 _PARTS = "labels|descriptions|aliases|claims|sitelinks|datatype"
-_SEARCH_RESULTS = "10"
+_SEARCH_RESULTS = "20"
 # Wikidata's labels are no longer than this.
 _LONGEST_NAME = 250
 _MAX_LAG_SECONDS = 5

@@ -40,5 +40,5 @@ def open_live(settings: Settings, store: Store | None) -> Backend:
         with deadline(settings.deadline):
             yield
 
-    names = LiveNames(api, facts, NameIndex(store) if store else None)
+    names = LiveNames(api, graph, facts, NameIndex(store) if store else None)
     return Backend(facts, graph, inference, names, begin)

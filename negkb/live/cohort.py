@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from negkb.entities import Entity
 from negkb.knowledge.properties import traits
 from negkb.live import queries
-from negkb.live.api import WikidataApi
+from negkb.live.api import IDS_PER_REQUEST, WikidataApi
 from negkb.live.endpoint import EndpointGraph
 from negkb.live.facts import LiveFacts, prominence
 from negkb.live.outlines import LINKS
@@ -45,10 +45,13 @@ class Cohorts:
 
     def source(self, ids: Sequence[str]) -> Source:
         """The entities whole, and the outlines of their commonest values."""
-        found = filter(None, self._api.entities(ids).values())
-        entities = {each.id: each for each in found}
-        uses = Counter(id for each in entities.values() for id in set(mentions(each)))
-        level = sorted(uses, key=lambda id: (-uses[id], id))[:_MOST_VALUES]
+        entities = self._whole(ids)
+        level = _commonest(map(mentions, entities.values()), _MOST_VALUES)
+        # An award's own entity says since when it is given, and its winners show what is missing.
+        awards = (values(each, ["P166"]) for each in entities.values())
+        honours = self._whole(_commonest(awards, IDS_PER_REQUEST))
+        entities |= honours
+        level += (id for each in honours.values() for id in values(each, LINKS))
         for _ in range(_LEVELS + 1):
             outlines = self._facts.outlines.get([id for id in level if id not in entities])
             added = [outline.entity(id) for id, outline in outlines.items() if outline]
@@ -57,6 +60,15 @@ class Cohorts:
             level = [id for id in level if id not in entities][: queries.MOST_IDS]
         popularity = {id: prominence(each.sitelinks) for id, each in entities.items()}
         return Source(self._facts.about, entities.values(), popularity)
+
+    def _whole(self, ids: Sequence[str]) -> dict[str, Entity]:
+        found = self._api.entities(ids)
+        return {entity.id: entity for id in ids if (entity := found[id])}
+
+
+def _commonest(groups: Iterable[Iterable[str]], most: int) -> list[str]:
+    uses = Counter(id for group in groups for id in set(group))
+    return sorted(uses, key=lambda id: (-uses[id], id))[:most]
 
 
 def values(entity: Entity, properties: Iterable[str]) -> Iterator[str]:

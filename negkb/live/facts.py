@@ -1,8 +1,9 @@
 """The facts of live Wikidata: whole entities from the API, and sets from the endpoint."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import datetime, timezone
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from negkb.entities import Entity, Statement
 from negkb.errors import LookupFailedError
 from negkb.facts import About, Mask, Scores
 from negkb.ids import Keys, is_id, is_wikidata, to_ids, to_key, to_keys
+from negkb.knowledge.properties import traits
 from negkb.live import queries
 from negkb.live.api import IDS_PER_REQUEST, WikidataApi, batches
 from negkb.live.cache import Cache
@@ -19,7 +21,6 @@ from negkb.live.outlines import LINKS, Outline, Outlines
 from negkb.store.reader import Store
 
 MOST_SUBJECTS = 5000
-_PLACE_LINKS = ("P131", "P17", "P30")
 
 
 class TooManyError(LookupFailedError):
@@ -33,8 +34,8 @@ class LiveFacts:
         self, api: WikidataApi, graph: EndpointGraph, cache: Cache, store: Store | None = None
     ) -> None:
         self._api, self._graph, self._cache, self._store = api, graph, cache, store
-        self.outlines = Outlines(graph, cache)
-        self._light, self._heavy = Lookahead(), Lookahead()
+        self._ahead = Lookahead(self._values_at_hand)
+        self.outlines = Outlines(graph, cache, self._ahead)
         self._entity = lru_cache(1 << 10)(self._load_entity)
         self._outline = lru_cache(1 << 15)(self._load_outline)
 
@@ -44,8 +45,7 @@ class LiveFacts:
 
     def begin(self) -> None:
         """Start on a new message."""
-        self._light.forget()
-        self._heavy.forget()
+        self._ahead.forget()
 
     def entity(self, id: str) -> Entity | None:
         return self._entity(id) if _exists(id) else None
@@ -63,7 +63,7 @@ class LiveFacts:
         else:
             entity = self.entity(subject)
             found = entity.claims.get(property, ()) if entity else ()
-        self.prefetch(_items(found))
+        self._ahead.derive(_items(found), subject, property)
         return found
 
     def subjects(self, property: str, objects: Collection[str]) -> Sequence[str]:
@@ -73,8 +73,12 @@ class LiveFacts:
         known = self._cache.get(topic, ids)
         if wanted := [id for id in ids if id not in known]:
             # What is asked of one entity in a list is about to be asked of the others.
-            others = self._heavy.companions(wanted[0])[1:IDS_PER_REQUEST] if len(ids) == 1 else []
-            fetched = others and self._fetch_subjects(property, wanted + others)
+            others = (
+                self._cache.lacking(topic, self._companions(ids[0])[1:]) if len(ids) == 1 else []
+            )
+            fetched = others and self._fetch_subjects(
+                property, wanted + others[: queries.MOST_IDS - 1]
+            )
             fetched = fetched or self._fetch_subjects(property, wanted)
             if fetched is None:
                 raise TooManyError(
@@ -91,7 +95,9 @@ class LiveFacts:
         return self._store.objects(property) if self._store else ()
 
     def having(self, among: Keys, property: str, objects: Collection[str] | None) -> Mask:
-        rows = (row for row in self._values(to_ids(among), property) if "value" in row)
+        ids = to_ids(among)
+        self.prefetch(ids)
+        rows = (row for row in self._values(ids, property) if "value" in row)
         if objects is not None:
             wanted = set(objects)
             rows = (row for row in rows if row["value"] in wanted)
@@ -117,9 +123,7 @@ class LiveFacts:
 
     def prefetch(self, ids: Iterable[str]) -> None:
         """Nothing is fetched until one of them is read, as only that shows how much is needed."""
-        group = list(filter(_exists, ids))
-        self._light.announce(group)
-        self._heavy.announce(group)
+        self._ahead.announce(ids)
 
     def _values(self, subjects: Iterable[str], property: str) -> list[Row]:
         asked = _batches(subjects if _exists(property) else ())
@@ -139,24 +143,34 @@ class LiveFacts:
                 found[row["value"]][row["item"]] = number(row.get("sitelinks", "")) or 0
         return found
 
+    def _companions(self, id: str) -> list[str]:
+        return list(filter(_exists, self._ahead.companions(id)))
+
+    def _values_at_hand(self, subjects: Sequence[str], property: str) -> Iterator[str]:
+        subjects = subjects[: 2 * queries.MOST_IDS]
+        uncached = set(self._api.uncached(subjects))
+        for id in subjects:
+            if id not in uncached and (entity := self.entity(id)):
+                yield from _items(entity.claims.get(property, ()))
+
     def _load_entity(self, id: str) -> Entity | None:
-        if found := self._api.cached([id]):
-            return found[id]
-        batch = self._api.uncached(self._heavy.companions(id))[:IDS_PER_REQUEST]
-        found = self._api.entities([id, *batch])
-        for entity in filter(None, found.values()):
-            for property in _PLACE_LINKS:
-                self._heavy.link(_items(entity.claims.get(property, ())))
+        found = self._api.cached([id])
+        if not found:
+            batch = self._api.uncached(self._companions(id))[:IDS_PER_REQUEST]
+            found = self._api.entities([id, *batch])
+        if entity := found[id]:
+            nested = (each for p, each in entity.claims.items() if traits(p).nesting)
+            self._ahead.link(_items(chain.from_iterable(nested)))
         return found[id]
 
     def _load_outline(self, id: str) -> Outline:
         found = self.outlines.cached([id])
         if not found and _exists(id) and self._api.uncached([id]):
-            batch = self.outlines.uncached(self._light.everything(id))[: queries.MOST_IDS]
+            expected = self.outlines.uncached([*filter(_exists, self._ahead.everything(id))])
+            batch = self._api.uncached(expected)[: queries.MOST_IDS]
             found = self.outlines.get([id, *batch])
-            for outline in filter(None, found.values()):
-                self._light.link(target for _, target, _ in outline.links or ())
         if known := found.get(id):
+            self._ahead.link(target for _, target, _ in known.links or ())
             return known
         entity = self.entity(id) or Entity(id)
         return Outline(entity.label, entity.description, entity.sitelinks, links=None)

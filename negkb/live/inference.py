@@ -13,14 +13,22 @@ from negkb.facts import Estimate, Inference, Scores
 from negkb.ids import Keys, to_ids
 from negkb.inference.fit import write_inference
 from negkb.inference.stored import StoredInference
-from negkb.live.cohort import Cohorts
+from negkb.live.cohort import PEERS, Cohorts
 from negkb.store.reader import Store
 
+# Further subjects of one message get no estimate, as each costs a dozen requests.
+_MOST_COHORTS = 2
+_NONE = np.zeros(0, dtype=np.float32)
 
-class _List(threading.local):
-    """The members of the list that this thread is answering, who are each other's peers."""
 
+class _Message(threading.local):
+    """What this thread is answering."""
+
+    # The members of its list, who are each other's peers, and those with some more if they're few.
     members: tuple[str, ...] = ()
+    cohort: tuple[str, ...] = ()
+    # The subjects for whom peers were fetched.
+    subjects: tuple[str, ...] = ()
 
 
 class LiveInference:
@@ -29,13 +37,13 @@ class LiveInference:
     def __init__(self, cohorts: Cohorts, scratch: Path, store: Store | None = None) -> None:
         self._cohorts, self._scratch, self._store = cohorts, scratch, store
         self._stored = StoredInference(store) if store else None
-        self._list = _List()
+        self._message = _Message()
         self._fitted = lru_cache(16)(self._fit)
         self._with_peers = lru_cache(1 << 8)(lambda id: tuple(cohorts.with_peers(id)))
 
     def begin(self) -> None:
         """Start on a new message."""
-        self._list.members = ()
+        self._message.members = self._message.subjects = ()
 
     def negatives(self, subject: str) -> Sequence[Estimate]:
         inference = self._of_subject(subject)
@@ -46,8 +54,7 @@ class LiveInference:
         return inference.estimate(subject, property, object) if inference else None
 
     def confidences(self, among: Keys, property: str, object: str | None) -> Scores:
-        inference = self._of_list(among)
-        return inference.confidences(among, property, object) if inference else _nothing(among)
+        return self._of_list(among).confidences(among, property, object) if len(among) else _NONE
 
     def expectedness(
         self,
@@ -55,18 +62,29 @@ class LiveInference:
         held: Sequence[tuple[str, str | None]],
         lacked: Sequence[tuple[str, str | None]],
     ) -> Scores:
-        inference = self._of_list(among)
-        return inference.expectedness(among, held, lacked) if inference else _nothing(among)
+        return self._of_list(among).expectedness(among, held, lacked) if len(among) else _NONE
 
     def _of_subject(self, subject: str) -> Inference | None:
         if self._store and self._store.statements(subject, "P31"):
             return self._stored
-        ids = self._list.members if subject in self._list.members else self._with_peers(subject)
+        message = self._message
+        if subject in message.members:
+            return self._fitted(message.cohort)
+        if subject not in message.subjects:
+            if len(message.subjects) == _MOST_COHORTS:
+                return None
+            message.subjects += (subject,)
+        ids = self._with_peers(subject)
         return self._fitted(ids) if len(ids) > 1 else None
 
-    def _of_list(self, among: Keys) -> Inference | None:
-        self._list.members = tuple(to_ids(among))
-        return self._fitted(self._list.members) if len(among) else None
+    def _of_list(self, among: Keys) -> Inference:
+        if self._store and self._stored and self._store.having(among, "P31", None).all():
+            return self._stored
+        message = self._message
+        message.members = members = tuple(to_ids(among))
+        others = self._with_peers(members[0]) if len(members) < PEERS else ()
+        message.cohort = tuple(sorted({*members, *others}))
+        return self._fitted(message.cohort)
 
     def _fit(self, ids: tuple[str, ...]) -> Inference:
         source = self._cohorts.source(ids)
@@ -75,7 +93,3 @@ class LiveInference:
             write_facts(source, Path(folder))
             write_inference(Store(Path(folder)))
             return StoredInference(Store(Path(folder)))
-
-
-def _nothing(among: Keys) -> Scores:
-    return np.full(len(among), np.nan, dtype=np.float32)

@@ -1,7 +1,6 @@
 """Finds names with Wikidata's search, where a store's own index doesn't have them."""
 
 from collections.abc import Mapping, Sequence
-from types import MappingProxyType
 
 import numpy as np
 
@@ -9,10 +8,13 @@ from negkb.facts import Facts
 from negkb.ids import to_keys
 from negkb.knowledge.links import items
 from negkb.knowledge.properties import HUMAN
+from negkb.language.lattice import key_singulars
 from negkb.language.lookup import Candidate, Match, Names
 from negkb.language.text import name_key, stem_key
 from negkb.language.variants import short_names
 from negkb.live.api import Hit, WikidataApi
+from negkb.live.endpoint import EndpointGraph
+from negkb.live.statistics import LiveStatistics
 
 # One question may not use up the minute's requests.
 MOST_SEARCHES = 12
@@ -25,21 +27,25 @@ class LiveNames:
 
     frugal = True
 
-    def __init__(self, api: WikidataApi, facts: Facts, index: Names | None = None) -> None:
+    def __init__(
+        self, api: WikidataApi, graph: EndpointGraph, facts: Facts, index: Names | None = None
+    ) -> None:
         self._api, self._facts, self._index = api, facts, index
-        self.statistics = index.statistics if index else None
+        self.statistics = LiveStatistics(graph, index.statistics if index else None)
 
     def items(
-        self, names: Sequence[str], typed: Mapping[str, str] = MappingProxyType({})
+        self, names: Sequence[str], typed: Mapping[str, str]
     ) -> Sequence[Sequence[Candidate]]:
-        found = dict(zip(names, self._index.items(names), strict=True)) if self._index else {}
+        found = (
+            dict(zip(names, self._index.items(names, typed), strict=True)) if self._index else {}
+        )
         wanted = [name for name in dict.fromkeys(names) if not found.get(name)][:MOST_SEARCHES]
         results = self._api.search([typed.get(name, name) for name in wanted])
         hits = {
             name: [hit for hit in results[typed.get(name, name)] if _bears(hit, name)]
             for name in wanted
         }
-        matches = {name: {hit.id: _match(hit) for hit in hits[name]} for name in wanted}
+        matches = {name: {hit.id: _match(hit, name) for hit in hits[name]} for name in wanted}
         known = [name for name in names if found.get(name) or hits.get(name)]
         for name in wanted:
             is_part = any(name != other and name in other.split() for other in known)
@@ -57,7 +63,9 @@ class LiveNames:
         results = self._api.search(list(stems.values()), "property")
         for phrase in wanted:
             found[phrase] = [
-                Candidate(hit.id, _match(hit), -_RANK_PENALTY * rank)
+                Candidate(
+                    hit.id, Match.ALIAS if hit.is_alias else Match.LABEL, -_RANK_PENALTY * rank
+                )
                 for rank, hit in enumerate(results[stems[phrase]])
                 if stem_key(name_key(hit.name)) == stem_key(phrase)
             ]
@@ -96,11 +104,12 @@ class LiveNames:
 
 def _bears(hit: Hit, name: str) -> bool:
     # Disambiguation pages, categories and lists are described as "Wikimedia ...".
-    return name_key(hit.name) == name and not hit.description.startswith("Wikimedia ")
+    key = name_key(hit.name)
+    return name in (key, *key_singulars(key)) and not hit.description.startswith("Wikimedia ")
 
 
-def _match(hit: Hit) -> Match:
-    return Match.ALIAS if hit.is_alias else Match.LABEL
+def _match(hit: Hit, name: str) -> Match:
+    return Match.ALIAS if hit.is_alias or name_key(hit.name) != name else Match.LABEL
 
 
 def _without_ending(phrase: str) -> str:

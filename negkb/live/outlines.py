@@ -9,6 +9,7 @@ from negkb.live import queries
 from negkb.live.api import batches
 from negkb.live.cache import Cache
 from negkb.live.endpoint import EndpointGraph, Row, number, text
+from negkb.live.lookahead import Lookahead
 
 LINKS = ("P31", "P279", "P361", "P749")
 _RANKS = {"NormalRank": Rank.NORMAL, "PreferredRank": Rank.PREFERRED}
@@ -33,8 +34,8 @@ class Outline(NamedTuple):
 class Outlines:
     """An entity that the endpoint lacks has none: it may be new, merged, or in another graph."""
 
-    def __init__(self, graph: EndpointGraph, cache: Cache) -> None:
-        self._graph, self._cache = graph, cache
+    def __init__(self, graph: EndpointGraph, cache: Cache, ahead: Lookahead) -> None:
+        self._graph, self._cache, self._ahead = graph, cache, ahead
         self._topic = f"{graph.url} outlines"
 
     def cached(self, ids: Sequence[str]) -> dict[str, Outline | None]:
@@ -51,9 +52,11 @@ class Outlines:
         asked = [queries.outlines(batch, LINKS) for batch in batches(wanted, queries.MOST_IDS)]
         rows = defaultdict(list)
         for row in self._graph.rows(asked, keep=False):
-            rows[row["item"]].append(row)
+            rows[row.get("item")].append(row)
+        self._ahead.link(row["value"] for row in rows[None])
         fetched = {id: _outline(rows[id]) if id in rows else None for id in wanted}
         self._cache.put(self._topic, {id: each and tuple(each) for id, each in fetched.items()})
+        self._ahead.link(id for each in fetched.values() if each for _, id, _ in each.links or ())
         return found | fetched
 
 

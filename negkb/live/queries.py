@@ -51,7 +51,10 @@ def in_use(property: str, objects: Iterable[str]) -> str:
 
 
 def outlines(ids: Iterable[str], links: Sequence[str]) -> str:
-    """A row for each term, count of sitelinks, link and dated link. ?key says which it is."""
+    """A row for each term, count of sitelinks, link and dated link. ?key says which it is.
+
+    Rows without an item name the classes two and three steps up, which saves a walk its turns.
+    """
     parts = {
         "en": '?item rdfs:label ?value FILTER(LANG(?value) = "en")',
         "mul": '?item rdfs:label ?value FILTER(LANG(?value) = "mul")',
@@ -68,7 +71,12 @@ def outlines(ids: Iterable[str], links: Sequence[str]) -> str:
     union = "\n  UNION ".join(
         f'{{ {among} {part} BIND("{key}" AS ?key) }}' for key, part in parts.items()
     )
-    return f"{_PREFIXES}SELECT ?item ?key ?value ?rank WHERE {{\n  {union}\n}}"
+    return f"""{_PREFIXES}SELECT ?item ?key ?value ?rank WHERE {{
+  {union}
+  UNION {{ SELECT DISTINCT ?value WHERE {{
+    {among} ?item wdt:P279/wdt:P279|wdt:P279/wdt:P279/wdt:P279 ?value
+  }} LIMIT {MOST_IDS} }}
+}}"""
 
 
 def peers(property: str, group: str, limit: int, sitelinks: tuple[int, int] | None = None) -> str:
@@ -80,6 +88,29 @@ def peers(property: str, group: str, limit: int, sitelinks: tuple[int, int] | No
   ?item wdt:{_checked(property)} wd:{_checked(group)} ; wikibase:sitelinks ?sitelinks . {within}
   BIND(wd:{group} AS ?group)
 }} {"" if sitelinks else "ORDER BY DESC(?sitelinks) ?item "}LIMIT {limit:d}"""
+
+
+def roles(id: str, sample: int) -> str:
+    """How often each property has the entity as its value, or an award of its family."""
+    return f"""{_PREFIXES}SELECT ?property (COUNT(?item) AS ?count) WHERE {{
+  {{ SELECT ?item ?property WHERE {{ ?item ?property wd:{_checked(id)} }} LIMIT {sample:d} }}
+  UNION {{ SELECT ?item ?property WHERE {{
+    {{ SELECT ?kind WHERE {{ ?kind wdt:P31|wdt:P279|wdt:P361 wd:{id} }} LIMIT {MOST_IDS} }}
+    VALUES ?property {{ wdt:P166 wdt:P1411 }} ?item ?property ?kind
+  }} LIMIT {sample // 4:d} }}
+}} GROUP BY ?property"""
+
+
+def roles_among(id: str, properties: Iterable[str], most: int) -> str:
+    """The same for these properties only, each counted up to a limit."""
+    union = "\n  UNION ".join(
+        f"{{ {{ SELECT ?item WHERE {{ ?item wdt:{_checked(each)} wd:{_checked(id)} }}"
+        f" LIMIT {most:d} }} BIND(wdt:{each} AS ?property) }}"
+        for each in properties
+    )
+    return f"""{_PREFIXES}SELECT ?property (COUNT(?item) AS ?count) WHERE {{
+  {union}
+}} GROUP BY ?property"""
 
 
 def count_members(classes: Iterable[str], most: int) -> str:

@@ -3,9 +3,8 @@ import pytest
 
 from negkb.build import build_store
 from negkb.live import pace
-from negkb.settings import Settings
 from tests.live import servers, world
-from tests.live.standin import CONTACT, StandIn
+from tests.live.standin import StandIn
 
 
 @pytest.fixture(scope="session")
@@ -48,9 +47,7 @@ def wikidata(entities, oxigraph):
 
 @pytest.fixture
 def settings(wikidata):
-    return Settings(
-        wikidata=True, contact=CONTACT, api=wikidata.api_url, endpoint=wikidata.sparql_url
-    )
+    return wikidata.settings()
 
 
 @pytest.fixture(autouse=True)

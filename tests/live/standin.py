@@ -16,6 +16,7 @@ from urllib.request import Request, urlopen
 
 import orjson
 
+from negkb.settings import Settings
 from tests.live.world import MERGED
 
 CONTACT = "operator@example.org"
@@ -98,6 +99,9 @@ class StandIn(ThreadingHTTPServer):
 
     def handle_error(self, request, address):
         """Clients hang up on slow replies."""
+
+    def settings(self):
+        return Settings(wikidata=True, contact=CONTACT, api=self.api_url, endpoint=self.sparql_url)
 
     def fail(self, fault, kind=None):
         self.tamper = lambda call, good: fault(good) if kind in (None, call.kind) else good

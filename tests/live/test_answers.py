@@ -1,0 +1,86 @@
+"""One suite of questions for every way of reaching the data, on a real part of Wikidata."""
+
+from dataclasses import replace
+
+import pytest
+
+from negkb.api import KnowledgeBase
+from negkb.settings import Settings
+from negkb.store.reader import Store
+from tests.live.standin import StandIn
+
+ACTOR, OSCAR, LAWYER, USA = "Q33999", "Q19020", "Q40348", "Q30"
+WAYS = ["embedded", "oxigraph", "virtuoso", "oxigraph live", "virtuoso live"]
+
+
+@pytest.fixture(scope="module", params=WAYS)
+def knowledge(request, entities, world_store, tmp_path_factory):
+    server, _, live = request.param.partition(" ")
+    url = None if server == "embedded" else request.getfixturevalue(server)
+    if not live:
+        yield KnowledgeBase(Settings(store=world_store, endpoint=url))
+        return
+    with StandIn(entities, url) as wikidata, pytest.MonkeyPatch.context() as patch:
+        patch.setenv("NEGKB_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield KnowledgeBase(replace(wikidata.settings(), max_matches=1000))
+
+
+@pytest.fixture(scope="module")
+def store(world_store):
+    return Store(world_store)
+
+
+def listed(knowledge, question):
+    answer = knowledge.ask(question, k=1000)
+    assert answer.kind == "entities" and answer.total == len(answer.items), answer.text
+    return {item.id for item in answer.items}
+
+
+@pytest.mark.parametrize(
+    ("question", "verdict", "basis"),
+    [
+        ("Children of Angela Merkel", "no", "stated"),
+        ("Children of Tom Hanks", "yes", "stated"),
+        ("Children of Stephen Hawking", "unknown", None),
+        ("Did Brad Pitt win an Oscar?", "yes", "entailed"),
+        ("Was Albert Einstein born in Germany?", "yes", "entailed"),
+        ("Was Albert Einstein born in France?", "no", "entailed"),
+    ],
+)
+def test_verdicts(knowledge, question, verdict, basis):
+    answer = knowledge.ask(question)
+    assert (answer.verdict, answer.basis) == (verdict, basis), answer.text
+    assert "look-up failed" not in answer.text
+
+
+def test_a_list_leaves_out_everyone_who_has_the_thing(knowledge, store):
+    categories = store.subjects("P31", [OSCAR])
+    competitive = [id for id in categories if "Best" in store.label(id)]
+    actors = set(store.subjects("P106", [ACTOR]))
+    found = listed(knowledge, "Actors with no Oscars")
+    winners = actors & set(store.subjects("P166", competitive))
+    assert len(winners) > 20 and not found & winners
+    assert found >= actors - set(store.subjects("P166", [OSCAR, *categories]))
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Politicians who are not lawyers",
+        "Politicians with no spouses",
+        "Politicians born in the United States",
+        "Politicians born after 1950",
+    ],
+)
+def test_lists_have_the_same_members_everywhere(knowledge, world_store, question):
+    expected = listed(KnowledgeBase(Settings(store=world_store)), question)
+    assert listed(knowledge, question) == expected and len(expected) > 3
+
+
+def test_negatives_are_ranked_and_none_is_recorded(knowledge, store):
+    answer = knowledge.negatives("Brad Pitt")
+    assert answer.kind == "negatives" and len(answer.items) >= 3
+    for item in answer.items:
+        recorded = [each.value for each in store.statements("Q35332", item.property)]
+        assert item.id not in recorded if item.id else not recorded
+        assert item.why and 0 < item.confidence <= 1
