@@ -10,11 +10,12 @@ from negkb.answering.summary_topics import topic, weight
 from negkb.answering.verdicts import Judge
 from negkb.entities import Date, Entity, Rank, Text, Unspecified
 from negkb.ids import to_keys
-from negkb.knowledge.kinship import head, is_honorary, words
+from negkb.knowledge.kinship import head, is_competition, is_honorary, words
 from negkb.knowledge.links import items
 from negkb.knowledge.properties import HUMAN, traits
 from negkb.knowledge.states import MODERN_STATE
 from negkb.knowledge.time import stated_ending
+from negkb.language.wording import REFERENTS
 from negkb.question import Pattern
 
 # What each earlier choice on the same topic, and of the same property, leaves of a score.
@@ -22,7 +23,7 @@ _SAME_TOPIC, _SAME_PROPERTY = 0.7, 0.4
 # On live Wikidata each property and value costs a part of a request.
 _MOST_PROPERTIES, _MOST_VALUES = 24, 60
 # How a value compares with the others of its property: the power of its fame, and factors.
-_FAME, _DESCRIBED, _PREFERRED, _MINOR = 0.3, 4, 2, 0.4
+_FAME, _DESCRIBED, _LATER, _PREFERRED, _MINOR = 0.3, 5, 0.95, 2, 0.4
 _KINSHIP = "P1039"
 _PLAIN_DATATYPES = (None, "wikibase-item", "time", "quantity", "string", "monolingualtext")
 _LONGEST_TEXT = 100
@@ -97,23 +98,35 @@ def _findings(entity: Entity, property: str) -> list[Finding]:
 def _merits(
     judge: Judge, entity: Entity, property: str, findings: Sequence[Finding], fame: dict[str, float]
 ) -> list[float]:
-    described = set(words(entity.description or ""))
+    mentioned = _mentions(entity.description or "")
+    first_year = min((f.value.year for f in findings if isinstance(f.value, Date)), default=0)
     merits = []
     for value, statement, *_ in findings:
         merit = _PREFERRED if statement.rank is Rank.PREFERRED else 1.0
         if isinstance(value, Date):
             # The first release, and of two birth dates the more exact.
-            first = min(f.value.year for f in findings if isinstance(f.value, Date))
-            merit *= (1 + bool(value.day)) * _MINOR ** (2 * (value.year > first))
-        if isinstance(value, str):
+            merit *= (1 + bool(value.day)) * _MINOR ** (2 * (value.year > first_year))
+        elif isinstance(value, str):
             label = judge.phrases.name(value)
             merit *= _standing(judge, entity, property, value, fame[value])
-            merit *= _DESCRIBED if described.issuperset(words(label)) else 1
+            places = [mentioned.get(word) for word in words(label) if word not in ("of", "the")]
+            if places and None not in places:
+                merit *= _DESCRIBED * _LATER ** min(filter(None, places))
             merit *= _MINOR if is_honorary(label) else 1
-            if traits(property).membership or property == "P17":
+            if traits(property).membership or traits(property).nesting == "place":
                 merit *= _MINOR if stated_ending(statement) else 1
         merits.append(merit)
     return merits
+
+
+def _mentions(description: str) -> dict[str, int]:
+    """The place of each word, from 1. "Polish" also mentions Poland."""
+    found: dict[str, int] = {}
+    for place, word in enumerate(words(description), 1):
+        country = REFERENTS[word][0] if word in REFERENTS else ""
+        for each in (word, *words(country)):
+            found.setdefault(each, place)
+    return found
 
 
 def _standing(judge: Judge, entity: Entity, property: str, value: str, fame: float) -> float:
@@ -124,6 +137,11 @@ def _standing(judge: Judge, entity: Entity, property: str, value: str, fame: flo
         # The broadest class is the best known, and says least.
         others = set(items(judge.facts, entity.id, property)) - {value}
         return _MINOR if any(judge.denials.covers(property, value, each) for each in others) else 1
+    if property == "P166":
+        # A category shares in the fame of its prize.
+        above = items(judge.facts, value, "P31", "P279", "P361")
+        prizes = [each for each in above if is_competition(judge.facts.label(each) or "")]
+        fame += float(judge.facts.popularity(to_keys(prizes)).max(initial=0))
     return float((fame + 1) ** _FAME)
 
 
@@ -134,7 +152,7 @@ def _repeats(judge: Judge, fact: Fact, told: Fact) -> bool:
         return property == told.property
     if property != told.property:
         is_same = MODERN_STATE.get(value, value) == MODERN_STATE.get(other, other)
-        return is_same and topic(property) == topic(told.property)
+        return is_same and {topic(property), topic(told.property)} != {"birth", "death"}
     if judge.denials.is_single(property):
         return True
     if property == "P106" and head(judge.phrases.name(value)) == head(judge.phrases.name(other)):

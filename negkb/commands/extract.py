@@ -1,0 +1,143 @@
+import argparse
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import orjson
+
+from negkb.commands.lines import positive
+from negkb.errors import UsageError
+from negkb.settings import Settings, add_options, amount
+
+if TYPE_CHECKING:
+    from negkb.api import KnowledgeBase
+    from negkb.querylog.extraction import Extracted, Extraction
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    origin = parser.add_mutually_exclusive_group(required=True)
+    origin.add_argument(
+        "file",
+        nargs="?",
+        type=Path,
+        metavar="FILE",
+        help="Queries, one a line or row, each with or without a count. - is standard input.",
+    )
+    origin.add_argument(
+        "--autocomplete",
+        metavar="URL",
+        help="Probe this OpenSearch service, whose terms must allow it. There is no default.",
+    )
+    origin.add_argument("--forget", metavar="SOURCE", help="Remove a source's hearsay.")
+    parser.add_argument(
+        "--source", metavar="NAME", help="What answers call it, else the file's name or the host."
+    )
+    parser.add_argument(
+        "--min-count", type=positive, default=1, metavar="N", help="Keep what was asked N times."
+    )
+    parser.add_argument("--dry-run", action="store_true", help="Leave the store as it is.")
+    parser.add_argument("--json", action="store_true", help="Print one JSON object a line.")
+    probing = parser.add_argument_group("autocomplete")
+    probing.add_argument(
+        "--entity",
+        action="append",
+        default=[],
+        metavar="ENTITY",
+        help="Ask about this id or name. May be repeated.",
+    )
+    probing.add_argument(
+        "--top", type=positive, metavar="N", help="Ask about the store's N most popular entities."
+    )
+    probing.add_argument(
+        "--depth", type=int, default=1, metavar="N", help="The longest suffix, 0 to 3 letters (1)."
+    )
+    probing.add_argument(
+        "--rate", type=amount, default=30, metavar="N", help="The most requests a minute (30)."
+    )
+    add_options(parser, only=("store", "corrections", "contact"))
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from negkb import open_store
+    from negkb.querylog.extraction import keep
+
+    settings = Settings.from_environment(arguments)
+    if bool(arguments.autocomplete) != bool(arguments.entity or arguments.top):
+        raise UsageError("--autocomplete goes together with --entity or --top.")
+    knowledge = open_store(settings.store, corrections=settings.corrections)
+    if arguments.forget is not None:
+        return _forget(settings.store, arguments)
+    found = _extract(knowledge, arguments, settings.contact)
+    # Before printing, which a closed pipe cuts short.
+    is_kept = settings.store and not arguments.dry_run
+    kept = f"Added {keep(knowledge, found.statements):,} to the store" if is_kept else None
+    _print(found.statements, arguments.json)
+    linked = sum(each.subject is not None for each in found.statements)
+    print(
+        f"Of {found.queries:,} different queries, {found.unread:,} deny nothing. The rest give "
+        f"{len(found.statements):,} statements, {linked:,} of them about known entities, and "
+        f"{len(found.contradicted):,} that the data contradicts. "
+        f"{kept or 'Nothing was stored' + ', as there is no --store' * (not settings.store)}.",
+        file=sys.stderr,
+    )
+    return 0
+
+
+def _extract(
+    knowledge: "KnowledgeBase", arguments: argparse.Namespace, contact: str | None
+) -> "Extraction":
+    from negkb.querylog.extraction import extract
+
+    queries: Iterable[str | tuple[str, int]]
+    if arguments.autocomplete:
+        from negkb.live.service import host_of
+        from negkb.progress import progress_bar
+        from negkb.querylog.autocomplete import probe
+        from negkb.querylog.subjects import choose_subjects
+
+        subjects = choose_subjects(knowledge, arguments.entity, arguments.top or 0)
+        source, names = host_of(arguments.autocomplete), progress_bar("Probing", None, " entities")
+        names.iterable, names.total = subjects, len(subjects)
+        queries = probe(
+            arguments.autocomplete,
+            names,
+            depth=arguments.depth,
+            per_minute=arguments.rate,
+            contact=contact,
+        )
+    else:
+        from negkb.querylog.files import read_queries
+
+        is_piped, subjects = arguments.file == Path("-"), {}
+        source = "standard input" if is_piped else arguments.file.name
+        queries = read_queries("/dev/stdin" if is_piped else arguments.file)
+    return extract(
+        knowledge,
+        queries,
+        source=arguments.source or source,
+        min_count=arguments.min_count,
+        subjects=subjects,
+    )
+
+
+def _forget(store: Path | None, arguments: argparse.Namespace) -> int:
+    from negkb.querylog.hearsay import forget_source
+
+    if store is None or arguments.dry_run:
+        raise UsageError("--forget needs --store, and has no --dry-run.")
+    print(f"Removed {forget_source(store, arguments.forget):,} statements.", file=sys.stderr)
+    return 0
+
+
+def _print(statements: "Iterable[Extracted]", as_json: bool) -> None:
+    output = sys.stdout.buffer
+    for each in statements:
+        if as_json:
+            fields = each._asdict() | {"verdict": "unknown"}
+            del fields["key"]
+            output.write(orjson.dumps(fields, option=orjson.OPT_APPEND_NEWLINE))
+        else:
+            ids = " ".join(filter(None, (each.subject, each.property, each.object)))
+            parts = " | ".join(filter(None, (each.subject_text, each.predicate, each.object_text)))
+            output.write(f"{each.asked:7,}  {parts}{f'  ({ids})' * bool(ids)}\n".encode())

@@ -1,0 +1,49 @@
+"""Writes records as JSON Lines, CSV or Parquet, without holding more than a batch of them."""
+
+import codecs
+import csv
+import re
+from collections.abc import Iterable
+from itertools import islice
+from typing import BinaryIO
+
+import orjson
+
+from negkb.errors import UsageError
+from negkb.export.records import Record
+
+# A spreadsheet runs a cell that begins with one of these, and may cut a line at any separator.
+_FORMULA = re.compile(r'(^|[;\t\r\n])(?=[\s"]*[=+\-@＝＋－＠])')
+_PARQUET_TYPES = {
+    **dict.fromkeys(("rank", "asked"), "int64"),
+    **dict.fromkeys(("confidence", "interest", "peer_share"), "float64"),
+}
+_ROW_GROUP = 20_000
+
+
+def write_jsonl(records: Iterable[Record], file: BinaryIO) -> None:
+    for record in records:
+        file.write(orjson.dumps(record._asdict(), option=orjson.OPT_APPEND_NEWLINE))
+
+
+def write_csv(records: Iterable[Record], file: BinaryIO) -> None:
+    writer = csv.writer(codecs.getwriter("utf-8")(file))
+    writer.writerow(Record._fields)
+    writer.writerows(
+        [_FORMULA.sub(r"\1'", cell) if isinstance(cell, str) else cell for cell in record]
+        for record in records
+    )
+
+
+def write_parquet(records: Iterable[Record], file: BinaryIO) -> None:
+    try:
+        import pyarrow
+        from pyarrow import parquet
+    except ImportError:
+        raise UsageError('Parquet needs pyarrow: pip install "negkb[parquet]".') from None
+
+    schema = pyarrow.schema((name, _PARQUET_TYPES.get(name, "string")) for name in Record._fields)
+    remaining = iter(records)
+    with parquet.ParquetWriter(file, schema) as writer:
+        while batch := list(islice(remaining, _ROW_GROUP)):
+            writer.write_table(pyarrow.table([*zip(*batch, strict=True)], schema=schema))

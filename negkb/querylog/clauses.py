@@ -1,0 +1,239 @@
+"""Cuts a "why ... not" question into the subject, the negated predicate and the object.
+
+Only a negation of the main clause counts. "Why did she say that it was not safe?" takes for
+granted that she said so, and not that it was unsafe.
+"""
+
+from typing import NamedTuple
+
+from negkb.language.wording import TERMS
+from negkb.querylog import words
+from negkb.querylog.sentence import LIKELY, NameLength, Sentence
+from negkb.querylog.words import AUXILIARIES, BE, CONTRACTIONS, DO, HAVE, MODALS, is_participle
+
+LONGEST_QUERY = 400
+_OPENINGS = (("why", "is", "it", "that"), ("how", "come"), ("why",))
+_CERTAIN = 4
+_NOBODY = ("nobody", "noone")
+
+
+class Clause(NamedTuple):
+    subject: str
+    # Empty in "X never won".
+    auxiliary: str
+    # "not", "never", "no longer" or, before a noun, "no". An adverb may lead: "often not".
+    negation: str
+    # With its adverbs and its preposition. Empty in "X is not a planet".
+    verb: str
+    object: str
+
+    @property
+    def predicate(self) -> str:
+        parts = [self.auxiliary, self.negation, self.verb]
+        if self.negation == "never" and self.auxiliary in DO:
+            parts[:2] = self.negation, self.auxiliary
+        return " ".join(filter(None, parts)).replace("can not", "cannot", 1)
+
+
+def read_clause(query: str, name_length: NameLength = lambda _: 0) -> Clause | None:
+    if len(query) > LONGEST_QUERY:
+        return None
+    sentence = Sentence(query, name_length)
+    opening = next((each for each in _OPENINGS if tuple(sentence.words[: len(each)]) == each), ())
+    if not opening or len(opening) + 2 > sentence.end:
+        return None
+    at = len(opening)
+    sentence.hide_name(at)
+    first = sentence[at] or sentence.words[at] * (sentence.words[at] in CONTRACTIONS)
+    if first in CONTRACTIONS or first in AUXILIARIES:
+        sentence.hide_name(at + 1)
+    if first in CONTRACTIONS:
+        return _subject_then_predicate(sentence, CONTRACTIONS[first], at + 1)
+    if first not in AUXILIARIES:
+        return _negated_later(sentence, "", at)
+    if sentence[at + 1] == "not":
+        sentence.hide_name(at + 2)
+        return _subject_then_predicate(sentence, first, at + 2)
+    if first not in BE and (sentence[at + 1] in ("no", *_NOBODY)):
+        return _nobody(sentence, first, at + 1)
+    if sentence[at + 1] == "no" and sentence[at + 2] != "longer":
+        return _subject_then_predicate(sentence, first, at + 2)
+    return _negated_later(sentence, first, at + 1)
+
+
+def _subject_then_predicate(sentence: Sentence, auxiliary: str, start: int) -> Clause | None:
+    """ "why didn't X win Y"."""
+    if sentence[start] == "there" and auxiliary in BE:
+        return _clause(sentence, (start, start + 1), auxiliary, "not", start + 1)
+    start += sentence[start] == "any"
+    end, sureness = sentence.predicate_start(auxiliary, start, sentence.end)
+    if sentence[start] in words.PRONOUNS - {"her", "one", "people"}:
+        end, sureness = start + 1, LIKELY
+    elif auxiliary in BE and sureness < 1 and sentence.end - start > 1:
+        # Nothing but names: "why isn't Pluto Planet X".
+        end, sureness = sentence.name_end(start), LIKELY
+    if sureness <= 0 or end >= sentence.end or "not" in (sentence[end - 1], sentence[end]):
+        return None
+    return _clause(sentence, (start, end), auxiliary, "not", end)
+
+
+def _nobody(sentence: Sentence, auxiliary: str, at: int) -> Clause | None:
+    """ "why did no ships report it", "why did no one prepare"."""
+    if sentence[at] == "no" and sentence[at + 1] != "one":
+        return _subject_then_predicate(sentence, auxiliary, at + 1)
+    start = at + (sentence[at] == "no")
+    end, sureness = sentence.predicate_start(auxiliary, start, sentence.end)
+    clause = _clause(sentence, (start, end), auxiliary, "not", end) if sureness > 0 else None
+    subject = f"people {sentence.written(start + 1, end)}".rstrip()
+    auxiliary = {"does": "do", "has": "have"}.get(auxiliary, auxiliary)
+    return clause and clause._replace(subject=subject, auxiliary=auxiliary)
+
+
+def _negated_later(sentence: Sentence, fronted: str, start: int) -> Clause | None:
+    """ "why did X not win Y" and, with nothing fronted, "why X didn't win Y"."""
+    cue = next((at for at in range(start + 1, sentence.end) if _is_cue(sentence, at)), None)
+    if cue is None:
+        return None
+    word, after = sentence[cue], cue + 1
+    negation = word if word in ("never", "no") else "not"
+    if word == "no" and sentence[after] == "longer":
+        negation, after = "no longer", after + 1
+    elif word.startswith("fail"):
+        fronted, after = fronted or ("did" if word == "failed" else "does"), after + 1
+    end = cue if word in CONTRACTIONS else sentence.before_adverbs(cue, start)
+    adverbs, auxiliary = sentence.written(end, cue).lower(), CONTRACTIONS.get(word, "")
+    if not auxiliary and end - 1 > start and sentence[end - 1] in AUXILIARIES:
+        end, auxiliary = end - 1, sentence[end - 1]
+    if "to" in (sentence[cue - 1], sentence[after]) or after >= sentence.end:
+        return None
+    if negation == "no" and not auxiliary and fronted not in BE | HAVE:
+        return _verb_and_no(sentence, fronted, start, cue)
+    if auxiliary and _has_predicate(sentence, fronted, start, end, strictly=True):
+        return None
+    if not auxiliary and sentence[end - 1] in ("and", "but"):
+        return _second_predicate(sentence, fronted, start, end - 1, negation, after)
+    if not auxiliary and not _is_main_clause(sentence, fronted, start, end, negation, after):
+        return None
+    if negation == "no" and fronted in DO | MODALS and auxiliary in ("have", "do"):
+        return Clause(
+            sentence.written(start, end), fronted, "not", auxiliary, _object(sentence, after)
+        )
+    clause = _clause(sentence, (start, end), auxiliary or fronted, negation, after)
+    return clause and clause._replace(negation=f"{adverbs} {negation}".lstrip())
+
+
+def _is_cue(sentence: Sentence, at: int) -> bool:
+    word, following = sentence[at], sentence[at + 1]
+    if word in ("fail", "fails", "failed"):
+        return following == "to"
+    if word not in ("not", "never", "no"):
+        return word in CONTRACTIONS
+    is_fixed = any(" ".join(sentence.words[at : at + size]) in TERMS["fixed"] for size in (2, 3))
+    is_number = word == "no" and following[:1].isdigit()
+    return not (is_fixed or is_number or sentence.is_glued(at) or sentence[at - 1] == "or")
+
+
+def _has_predicate(
+    sentence: Sentence, fronted: str, start: int, end: int, *, strictly: bool = False
+) -> bool:
+    """Whether the words hold more than a subject, so that what follows is a clause of its own."""
+    before = sentence.plain[start + 1 : end]
+    if strictly and not words.RELATIVES.isdisjoint(before):
+        return True
+    if not fronted:
+        return any(words.plain_verb(each) in words.REPORTING & words.SURE_VERBS for each in before)
+    if fronted in DO | MODALS and strictly and not words.REPORTING.isdisjoint(before):
+        return True
+    return sentence.predicate_start(fronted, start, end)[1] > LIKELY
+
+
+def _is_main_clause(
+    sentence: Sentence, fronted: str, start: int, end: int, negation: str, after: int
+) -> bool:
+    following = sentence[sentence.after_adverbs(after)]
+    if sentence[end - 1] in words.PREPOSITIONS | words.DETERMINERS - {"this", "that", "all"}:
+        # A stranded preposition may end a relative clause: "the film he starred in not win".
+        if negation == "no" or sentence[end - 1] in words.DETERMINERS:
+            return False
+    if not fronted:
+        return not _has_predicate(sentence, "", start, end, strictly=True)
+    if fronted in BE | HAVE:
+        return negation != "no" or not _has_predicate(sentence, fronted, start, end)
+    at, sureness = sentence.predicate_start(fronted, start, end)
+    if following in words.VERBS:
+        is_reported = sentence[at] in words.REPORTING and sentence[at + 1] == "that"
+        return not (is_reported and sureness > LIKELY)
+    is_verb = following and following not in words.DETERMINERS | words.PREPOSITIONS
+    return bool(is_verb) and sureness <= (LIKELY if is_participle(following) else _CERTAIN)
+
+
+def _verb_and_no(sentence: Sentence, fronted: str, start: int, cue: int) -> Clause | None:
+    """ "why did X see no action"."""
+    verb = cue - 1
+    is_verb = words.plain_verb(sentence[verb]) in words.VERBS and verb > start
+    if not is_verb or _has_predicate(sentence, fronted, start, verb, strictly=not fronted):
+        return None
+    subject, object = sentence.written(start, verb), _object(sentence, cue + 1)
+    tense = "did" if is_participle(sentence[verb]) else "does"
+    return Clause(subject, fronted or tense, "not", words.plain_verb(sentence[verb]), object)
+
+
+def _second_predicate(
+    sentence: Sentence, fronted: str, start: int, end: int, negation: str, after: int
+) -> Clause | None:
+    """ "why did X apply but not get in". In "filmed here and not there" the verb is left out."""
+    at, sureness = sentence.predicate_start(fronted, start, end)
+    following = sentence[sentence.after_adverbs(after)]
+    is_verb = following in words.VERBS
+    if fronted in BE | HAVE:
+        is_verb = is_participle(following) or following in words.ADJECTIVES
+    is_nested = not words.RELATIVES.isdisjoint(sentence.plain[at:end])
+    if not fronted or sureness <= LIKELY or not is_verb or is_nested or negation == "no":
+        return None
+    if sentence[sentence.after_adverbs(at)] in words.REPORTING - {"feel", "write", "know"}:
+        return None
+    return _clause(sentence, (start, at), fronted, negation, after)
+
+
+def _clause(
+    sentence: Sentence, subject: tuple[int, int], auxiliary: str, negation: str, start: int
+) -> Clause | None:
+    end = start if negation == "no" else _verb_end(sentence, auxiliary, start)
+    verb, object = sentence.written(start, end).lower(), _object(sentence, end)
+    if not (verb or object) or (not verb and auxiliary in DO | MODALS):
+        return None
+    if not auxiliary and negation == "not":
+        # As searchers type it: "why pluto not a planet".
+        auxiliary = "does" if sentence[start] in words.VERBS else "is"
+    return Clause(sentence.written(*subject), auxiliary, negation, verb, object)
+
+
+def _verb_end(sentence: Sentence, auxiliary: str, start: int) -> int:
+    """After the chain of verbs, as in "ever get released in"."""
+    at = sentence.after_adverbs(start)
+    word = sentence[at]
+    if auxiliary in BE or not auxiliary:
+        is_verb = is_participle(word) or word.endswith("ing") or word == "able"
+        if not is_verb and (auxiliary or words.plain_verb(word) not in words.VERBS):
+            return start
+    elif not word or word in words.DETERMINERS:
+        return start
+    while sentence[at] in ("be", "been", "being", "get", "got", "have"):
+        following = sentence.after_adverbs(at + 1)
+        is_noun = sentence[at] == "have" and sentence[following] != "been"
+        if is_noun or not is_participle(sentence[following]):
+            break
+        at = following
+    at += 1
+    while at < sentence.end and sentence.tokens[at].before in ("-", "/"):
+        at += 1
+    for allowed in (words.PARTICLES, words.PREPOSITIONS):
+        at += sentence[at] in allowed and not sentence.is_glued(at)
+    return at
+
+
+def _object(sentence: Sentence, start: int) -> str:
+    end = next((at for at in range(start, sentence.end) if sentence[at] in words.ASIDES), None)
+    if end is None:
+        return sentence.written(start, sentence.end)
+    return sentence.written(start, end - (sentence[end - 1] == "even"))

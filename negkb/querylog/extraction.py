@@ -1,0 +1,131 @@
+"""From queries to statements: cut, linked, merged with their paraphrases and checked."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from negkb.answering.rumours import is_contradicted
+from negkb.api import KnowledgeBase
+from negkb.errors import UsageError
+from negkb.knowledge.properties import traits
+from negkb.language.names import NameIndex
+from negkb.language.text import name_key
+from negkb.querylog import words
+from negkb.querylog.clauses import Clause, read_clause
+from negkb.querylog.hearsay import Rumour, add_rumours
+from negkb.querylog.linking import ClauseLinker
+from negkb.question import Pattern, Tense
+from negkb.sources.table_rows import tidy
+from negkb.store.reader import Store
+
+
+class Extracted(NamedTuple):
+    """A negative that people take for granted, in the words of its most frequent query."""
+
+    subject_text: str
+    predicate: str
+    object_text: str
+    # The ids, as far as the store has them. Without a property, the statement is open text.
+    subject: str | None
+    property: str | None
+    object: str | None
+    tense: Tense | None
+    # How often it was asked, in all its wordings.
+    asked: int
+    query: str
+    source: str
+    # What its paraphrases have in common.
+    key: str
+
+
+class Extraction(NamedTuple):
+    # The most asked first.
+    statements: list[Extracted]
+    # Those that the store shows to be wrong.
+    contradicted: list[Extracted]
+    # How many different queries there were, and how many of them denied nothing.
+    queries: int
+    unread: int
+
+
+def extract(
+    knowledge: KnowledgeBase,
+    queries: Iterable[str | tuple[str, int]],
+    *,
+    source: str,
+    min_count: int = 1,
+    subjects: Mapping[str, str] | None = None,
+) -> Extraction:
+    """Find the negatives in queries, each with or without a count. The store isn't changed.
+
+    `subjects` gives the ids of names that would else be ambiguous.
+    """
+    judge = knowledge.answerer.judge
+    if not isinstance(judge.facts, Store):
+        raise UsageError("Queries are linked to a store, and not to live Wikidata.")
+    if not (source := tidy(source)):
+        raise UsageError("The source needs a name.")
+    linker = ClauseLinker(knowledge.reader, NameIndex(judge.facts), subjects or {})
+    counts: Counter[str] = Counter()
+    for query in queries:
+        text, count = (query, 1) if isinstance(query, str) else query
+        counts[tidy(text)] += count
+    merged: dict[tuple[str, str], Extracted] = {}
+    wrong, unread = set(), 0
+    for query, count in counts.most_common():
+        if (clause := read_clause(query, linker.name_length)) is None:
+            unread += 1
+            continue
+        subject = linker.subject(clause)
+        patterns = linker.patterns(subject, clause) if subject else ()
+        found = _statement(clause, subject, patterns)._replace(query=query, source=source)
+        topic = subject or _concepts(clause.subject), found.key
+        first = merged.get(topic, found)
+        merged[topic] = first._replace(asked=first.asked + count)
+        if subject and any(is_contradicted(judge, subject, each) for each in patterns):
+            wrong.add(topic)
+    ranked = sorted(merged.items(), key=lambda pair: -pair[1].asked)
+    return Extraction(
+        [each for topic, each in ranked if topic not in wrong and each.asked >= max(min_count, 1)],
+        [each for topic, each in ranked if topic in wrong],
+        len(counts),
+        unread,
+    )
+
+
+def keep(knowledge: KnowledgeBase, statements: Iterable[Extracted]) -> int:
+    """Add those about the store's entities to its hearsay, and return their number."""
+    if knowledge.settings.store is None:
+        raise UsageError("The built-in sample keeps no hearsay. Name a store.")
+    rumours = [
+        Rumour(**{name: getattr(each, name) for name in Rumour._fields})
+        for each in statements
+        if each.subject
+    ]
+    if rumours:
+        add_rumours(knowledge.settings.store, rumours)
+    return len(rumours)
+
+
+def _statement(clause: Clause, subject: str | None, patterns: tuple[Pattern, ...]) -> Extracted:
+    texts = clause.subject, clause.predicate, clause.object
+    # The others can be checked, but a subject, a property and an object don't say them.
+    if len(patterns) != 1 or patterns[0].inverse or patterns[0].is_bounded():
+        return Extracted(*texts, subject, None, None, None, 0, "", "", _open_key(clause))
+    property, object, tense = patterns[0].property, patterns[0].object, patterns[0].tense
+    is_now = tense != "ever" and traits(property).present
+    key = " ".join(filter(None, (property, object, "now" * is_now)))
+    return Extracted(*texts, subject, property, object, tense, 0, "", "", key)
+
+
+def _open_key(clause: Clause) -> str:
+    """The same for "didn't win a Grammy" and "never got the grammy"."""
+    verb = clause.verb or "have" * (clause.auxiliary in words.HAVE)
+    modal = clause.auxiliary.replace("could", "can") * (clause.auxiliary in words.MODALS)
+    ended = "longer" * clause.negation.endswith("longer")
+    return _concepts(f"{modal} {ended} {verb} {clause.object}")
+
+
+def _concepts(text: str) -> str:
+    kept = (word for word in name_key(text).split() if word not in words.FILLERS)
+    return " ".join(map(words.concept, kept)) or text.lower()
