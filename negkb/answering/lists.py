@@ -27,6 +27,9 @@ from negkb.question import Condition, Pattern, Question
 CONFIDENCE_POWER = 2
 _NO_ESTIMATE = 0.5
 _NAMELESS = 1e-6
+# What the data itself denies comes before what peers suggest.
+_CERTAIN = 1e6
+_ROUNDING = 1e-3
 
 
 class Pool(NamedTuple):
@@ -35,9 +38,11 @@ class Pool(NamedTuple):
     keys: Keys
     held: tuple[Condition, ...]
     lacked: tuple[Pattern, ...]
-    # From peers alone, and for whom the data may have the last word instead.
+    # The highest confidence that each can get, and for whom the data alone may give a no.
     confidence: Scores
     decidable: Mask
+    # How many meet the positive conditions.
+    members: int
     query: str
     is_cut_short: bool
 
@@ -91,6 +96,11 @@ class Lists:
         return replace(answer, notice=notice, **fields)  # type: ignore[arg-type]
 
     def _nobody(self, pool: Pool, phrase: str) -> str:
+        if pool.members and pool.lacked:
+            held = group(self._judge.phrases, pool.held).replace("those that", "matches that", 1)
+            return (
+                f"None: what you exclude is recorded of all {held} in the data ({pool.members:,})."
+            )
         return f"I found no {phrase.replace('those that', 'matches that', 1)}. {NOT_RECORDED}"
 
     def _pool(self, question: Question) -> Pool:
@@ -103,14 +113,18 @@ class Lists:
         keys, query, is_cut_short = self._members(held)
         if question.excluded:
             keys = keys[~np.isin(keys, to_keys(question.excluded))]
+        members = len(keys)
         for pattern in lacked:
             keys = keys[~self._holders(keys, pattern)]
         confidence = np.ones(len(keys), dtype=np.float32)
-        decidable = np.zeros(len(keys), dtype=bool)
-        for pattern in lacked:
-            confidence *= self._confidences(keys, pattern)
-            decidable |= self._decidable(keys, pattern)
-        return Pool(keys, held, lacked, confidence, decidable, query, is_cut_short)
+        decidable = np.full(len(keys), bool(lacked))
+        # An inverse is judged from its object's side, which no array here covers.
+        for pattern in (each for each in lacked if not each.inverse):
+            by_data = self._decidable(keys, pattern)
+            confidence *= np.where(by_data, np.float32(1), self._confidences(keys, pattern))
+            decidable &= by_data
+        decidable &= not any(each.inverse for each in lacked)
+        return Pool(keys, held, lacked, confidence, decidable, members, query, is_cut_short)
 
     def _find_members(self, held: tuple[Condition, ...]) -> tuple[Keys, str, bool]:
         query = members_query(self._judge.hierarchy, held, self._graph.limit)
@@ -166,8 +180,6 @@ class Lists:
     def _decidable(self, keys: Keys, pattern: Pattern) -> Mask:
         """Those with any statement that could state or entail a no, or leave it open."""
         facts, property, known = self._facts, pattern.property, traits(pattern.property)
-        if pattern.inverse:
-            return np.ones(len(keys), dtype=bool)
         found = np.isin(keys, self._corrected([pattern])) | facts.denying(keys, property)
         found |= facts.having(keys, COMPLETE_FOR, (property,)) | facts.having(keys, DENIES, None)
         if known.counter:
@@ -179,7 +191,7 @@ class Lists:
         return found
 
     def _count_denied(self, pool: Pool) -> int:
-        likely = pool.decidable | (pool.confidence >= LEAST_CONFIDENCE)
+        likely = pool.confidence >= LEAST_CONFIDENCE - _ROUNDING
         denied = self._where(
             pool.keys, likely, lambda id: self._judge.judge_any(id, pool.lacked).verdict == "no"
         )
@@ -194,16 +206,19 @@ class Lists:
         ]
         lacked = [_pair(pattern) for pattern in pool.lacked if self._judge.is_inferable(pattern)]
         interest = self._judge.inference.expectedness(pool.keys, held, lacked)
-        bounds = interest * np.where(pool.decidable, 1, pool.confidence) ** CONFIDENCE_POWER
+        weights = pool.confidence**CONFIDENCE_POWER * np.where(pool.decidable, _CERTAIN, 1.0)
+        bounds = interest * weights
         order = np.argsort(-bounds, kind="stable")
         self._facts.prefetch(to_ids(pool.keys[order[:50]]))
         judged: list[tuple[float, int, Item]] = []
         for position in order:
-            while judged and -judged[0][0] >= bounds[position] * 0.999:
+            while judged and -judged[0][0] >= bounds[position] * (1 - _ROUNDING):
                 yield heapq.heappop(judged)[2]
             if item := self._item(pool, to_id(int(pool.keys[position]))):
                 confidence = _NO_ESTIMATE if item.confidence is None else item.confidence
                 weight = confidence**CONFIDENCE_POWER if pool.lacked else 1
+                if pool.decidable[position] and item.basis in ("stated", "entailed"):
+                    weight = _CERTAIN
                 score = interest[position] * weight * (_NAMELESS if item.label == item.id else 1)
                 heapq.heappush(judged, (-score, position, item))
         while judged:

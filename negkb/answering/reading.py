@@ -9,14 +9,13 @@ from negkb.knowledge.phrases import Phrases, listing, plural
 from negkb.knowledge.properties import HUMAN, traits
 from negkb.question import Condition, Pattern, Question
 
-_KINDS = ("P31", "P106")
 _PLURAL_VERBS = {"is": "are", "was": "were", "has": "have", "does": "do"}
 _VERB = re.compile(r"^(is|was|has|does|[a-z]+(?=s\b))s?\b")
 
 
 def reading(phrases: Phrases, question: Question, sparql: str | None = None) -> Reading:
     subject = question.subject
-    pattern = _main_pattern(question)
+    pattern = _main_pattern(phrases, question)
     object = pattern.object if pattern else None
     if question.kind in ("list", "count") and subject is None and pattern:
         # "Who was born in Ulm?" asks about Ulm as much as "Where was Einstein born?" does.
@@ -33,7 +32,11 @@ def clause(phrases: Phrases, subject: str, conditions: Sequence[Condition]) -> s
 
 def group(phrases: Phrases, conditions: Sequence[Condition], noun: str = "those") -> str:
     """ "actors that have not received an Academy Award"."""
-    kind = next((each for each in conditions if _is_kind(each)), None) if noun == "those" else None
+    kind = (
+        next((each for each in conditions if _is_kind(phrases, each)), None)
+        if noun == "those"
+        else None
+    )
     if kind:
         noun = listing([plural(phrases.name(each.object or "")) for each in kind.any_of], "or")
     rest = [
@@ -83,17 +86,18 @@ def _phrase(phrases: Phrases, question: Question) -> str | None:
     return f"what is notably not true of {phrases.the(subject)}{scope}"
 
 
-def _main_pattern(question: Question) -> Pattern | None:
+def _main_pattern(phrases: Phrases, question: Question) -> Pattern | None:
     """What the question turns on: in a list, what is lacked, else what is more than a kind."""
     conditions = list(question.conditions)
     if question.subject is None:
-        conditions.sort(key=lambda each: (not each.negated, _is_kind(each)))
+        conditions.sort(key=lambda each: (not each.negated, _is_kind(phrases, each)))
     return conditions[0].any_of[0] if conditions else None
 
 
-def _is_kind(condition: Condition) -> bool:
+def _is_kind(phrases: Phrases, condition: Condition) -> bool:
     return not condition.negated and all(
-        each.property in _KINDS and each.object and not each.inverse for each in condition.any_of
+        phrases.is_kind(each.property) and each.object and not each.inverse
+        for each in condition.any_of
     )
 
 
@@ -106,4 +110,4 @@ def _for_many(predicate: str) -> str:
     predicate = _VERB.sub(lambda verb: _PLURAL_VERBS.get(verb[1], verb[1]), predicate)
     if kind := re.fullmatch(r"(are (?:not )?)an? (.*)", predicate):
         return kind[1] + plural(kind[2])
-    return predicate.replace(" among its ", " among their ")
+    return predicate

@@ -25,7 +25,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if len(arguments.statement) not in (0, 2, 3):
         raise UsageError(f"check takes {_SHAPE}. Put names of several words in quotes.")
-    return print_answers(arguments, "\t".join(arguments.statement) or None, _check)
+    return print_answers(
+        arguments, "\t".join(arguments.statement) or None, _check, side_by_side=True
+    )
 
 
 def _check(knowledge: "KnowledgeBase", line: str) -> Answer:

@@ -1,9 +1,13 @@
 """What the commands that print answers share: their options, and one answer for each line."""
 
 import argparse
+import os
 import sys
-from collections.abc import Callable
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache, partial
+from io import BufferedReader
+from typing import TYPE_CHECKING, cast
 
 import orjson
 
@@ -12,6 +16,11 @@ from negkb.settings import Settings, add_options
 
 if TYPE_CHECKING:
     from negkb.api import KnowledgeBase
+
+Ask = Callable[["KnowledgeBase", str], Answer]
+
+# From this many waiting lines on, processes share them, so many at a time.
+_LEAST_SHARED, _SHARE, _MOST_PROCESSES = 1000, 100, 8
 
 
 def add_answer_options(parser: argparse.ArgumentParser, *, ranked: bool = True) -> None:
@@ -30,23 +39,45 @@ def positive(text: str) -> int:
 
 
 def print_answers(
-    arguments: argparse.Namespace,
-    given: str | None,
-    answer: "Callable[[KnowledgeBase, str], Answer]",
+    arguments: argparse.Namespace, given: str | None, ask: Ask, *, side_by_side: bool = False
 ) -> int:
     """Answer what was given or, without that, each line of standard input."""
+    settings = Settings.from_environment(arguments)
+    _open(settings)
+    render = partial(_render, settings, ask, arguments.json, b"\n\n" if given is None else b"\n")
+    batches = _arrivals() if given is None else [[os.fsencode(given)]]
+    # A remote service's limits are kept by one process.
+    may_share = side_by_side and not settings.wikidata and (os.cpu_count() or 1) > 1
+    with ProcessPoolExecutor(min(os.cpu_count() or 1, _MOST_PROCESSES)) as pool:
+        for lines in batches:
+            is_large = may_share and len(lines) >= _LEAST_SHARED
+            size = _SHARE if is_large else 1
+            shares = (lines[start : start + size] for start in range(0, len(lines), size))
+            for output in pool.map(render, shares) if is_large else map(render, shares):
+                sys.stdout.buffer.write(output)
+                # A script may wait for this answer before it writes the next line.
+                sys.stdout.buffer.flush()
+    return 0
+
+
+def _arrivals() -> Iterator[list[bytes]]:
+    """The lines that have arrived, without waiting for more."""
+    stream = cast(BufferedReader, sys.stdin.buffer)
+    while chunk := stream.read1(1 << 16):
+        rest = b"" if chunk.endswith(b"\n") else stream.readline()
+        yield (chunk + rest).splitlines()
+
+
+@cache
+def _open(settings: Settings) -> "KnowledgeBase":
     from negkb.api import KnowledgeBase
 
-    knowledge = KnowledgeBase(Settings.from_environment(arguments))
-    if given is None:
-        sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")  # type: ignore[union-attr]
-    output = sys.stdout.buffer
-    for line in sys.stdin if given is None else (given,):
-        result = answer(knowledge, line.rstrip("\r\n").encode(errors="replace").decode())
-        if arguments.json:
-            output.write(orjson.dumps(result.to_json(), option=orjson.OPT_APPEND_NEWLINE))
-        else:
-            output.write(f"{result.text}\n".encode() + b"\n" * (given is None))
-        # A script may wait for this answer before it writes the next line.
-        output.flush()
-    return 0
+    return KnowledgeBase(settings)
+
+
+def _render(settings: Settings, ask: Ask, as_json: bool, end: bytes, lines: list[bytes]) -> bytes:
+    knowledge = _open(settings)
+    answers = (ask(knowledge, line.decode("utf-8-sig", errors="replace")) for line in lines)
+    if as_json:
+        return b"".join(orjson.dumps(answer.to_json()) + b"\n" for answer in answers)
+    return b"".join(answer.text.encode() + end for answer in answers)

@@ -1,4 +1,5 @@
 import argparse
+from functools import partial
 
 from negkb.commands.lines import add_answer_options, print_answers
 
@@ -18,7 +19,9 @@ def add_entity(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    from negkb.api import KnowledgeBase
+
     given = " ".join(arguments.entity) if arguments.entity else None
     return print_answers(
-        arguments, given, lambda knowledge, line: knowledge.negatives(line, k=arguments.k)
+        arguments, given, partial(KnowledgeBase.negatives, k=arguments.k), side_by_side=True
     )

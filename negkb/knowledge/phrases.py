@@ -21,6 +21,7 @@ _TAKES_THE = re.compile(
     r"^(United|Netherlands|Philippines|University of|Kingdom of|Republic of)\b"
     r"|\b(Academy|Association|Empire|Kingdom|Nations|Party|Republic|Society|Union)\b"
 )
+_KIND_NAMES = ("type", "kind", "category")
 _DATES = frozenset(("P569", "P570", "P571", "P576", "P577", "P580", "P582", "P585"))
 
 
@@ -31,7 +32,7 @@ def plural(noun: str) -> str:
         last = _IRREGULAR[last]
     elif last.endswith("person"):
         last = last.removesuffix("person") + "people"
-    elif last.endswith("man"):
+    elif last.endswith("man") and last not in ("shaman", "talisman", "human"):
         last = last[:-2] + "en"
     elif re.search(r"[^aeiou]y$", last):
         last = last[:-1] + "ies"
@@ -92,6 +93,10 @@ class Phrases:
         if isinstance(value, Unspecified):
             return "an unknown value" if value is Unspecified.SOME_VALUE else "no value"
         return value.text if isinstance(value, Text) else self.name(value)
+
+    def is_kind(self, property: str) -> bool:
+        """Whether its values are nouns for the subject, as "actor" and "hostel" are."""
+        return property in ("P31", "P106") or self.name(property).lower().endswith(_KIND_NAMES)
 
     def values_name(self, property: str, *, one: bool = False) -> str:
         """What a property's values are called: "children", "awards"."""
@@ -217,6 +222,8 @@ def _wording_from_label(label: str) -> Wording:
         return Wording(f"{safe} {{o}}", f"does not have {safe[4:]} {{o}}")
     if _is_verb(label):
         return Wording(f"is {safe} {{o}}", f"is not {safe} {{o}}")
+    if label.lower().endswith(_KIND_NAMES):
+        return WORDINGS["P31"]
     if label.endswith("s") and not label.endswith(("ss", "us")):
-        return Wording(f"has {{o}} among its {safe}", f"does not have {{o}} among its {safe}")
+        return Wording("has {o}", "does not have {o}")
     return Wording(f"has {{o}} as {safe}", f"does not have {{o}} as {safe}")
