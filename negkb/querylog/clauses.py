@@ -14,6 +14,7 @@ from negkb.querylog.words import AUXILIARIES, BE, CONTRACTIONS, DO, HAVE, MODALS
 LONGEST_QUERY = 400
 _OPENINGS = (("why", "is", "it", "that"), ("how", "come"), ("why",))
 _CERTAIN = 4
+_FAILING = {"fail": "do", "fails": "does", "failed": "did"}
 _NOBODY = ("nobody", "noone")
 
 
@@ -94,12 +95,8 @@ def _negated_later(sentence: Sentence, fronted: str, start: int) -> Clause | Non
     cue = next((at for at in range(start + 1, sentence.end) if _is_cue(sentence, at)), None)
     if cue is None:
         return None
-    word, after = sentence[cue], cue + 1
-    negation = word if word in ("never", "no") else "not"
-    if word == "no" and sentence[after] == "longer":
-        negation, after = "no longer", after + 1
-    elif word.startswith("fail"):
-        fronted, after = fronted or ("did" if word == "failed" else "does"), after + 1
+    word, (negation, after) = sentence[cue], _negation(sentence, cue)
+    fronted = fronted or _FAILING.get(word, "")
     end = cue if word in CONTRACTIONS else sentence.before_adverbs(cue, start)
     adverbs, auxiliary = sentence.written(end, cue).lower(), CONTRACTIONS.get(word, "")
     if not auxiliary and end - 1 > start and sentence[end - 1] in AUXILIARIES:
@@ -122,9 +119,17 @@ def _negated_later(sentence: Sentence, fronted: str, start: int) -> Clause | Non
     return clause and clause._replace(negation=f"{adverbs} {negation}".lstrip())
 
 
+def _negation(sentence: Sentence, cue: int) -> tuple[str, int]:
+    """In its plain form, with the place of the word after it."""
+    word = sentence[cue]
+    if word == "no" and sentence[cue + 1] == "longer":
+        return "no longer", cue + 2
+    return word if word in ("never", "no") else "not", cue + 1 + (word in _FAILING)
+
+
 def _is_cue(sentence: Sentence, at: int) -> bool:
     word, following = sentence[at], sentence[at + 1]
-    if word in ("fail", "fails", "failed"):
+    if word in _FAILING:
         return following == "to"
     if word not in ("not", "never", "no"):
         return word in CONTRACTIONS
@@ -151,10 +156,12 @@ def _is_main_clause(
     sentence: Sentence, fronted: str, start: int, end: int, negation: str, after: int
 ) -> bool:
     following = sentence[sentence.after_adverbs(after)]
-    if sentence[end - 1] in words.PREPOSITIONS | words.DETERMINERS - {"this", "that", "all"}:
-        # A stranded preposition may end a relative clause: "the film he starred in not win".
-        if negation == "no" or sentence[end - 1] in words.DETERMINERS:
-            return False
+    last = sentence[end - 1]
+    if last in words.DETERMINERS and end - start > 1:
+        return False
+    # Before "not", a preposition may end a relative clause: "the film he starred in not win".
+    if negation == "no" and last in words.PREPOSITIONS:
+        return False
     if not fronted:
         return not _has_predicate(sentence, "", start, end, strictly=True)
     if fronted in BE | HAVE:

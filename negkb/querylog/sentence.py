@@ -117,14 +117,14 @@ class Sentence:
     def _verb(self, index: int) -> float:
         word, following = self[index], self[index + 1]
         if self.is_glued(index):
-            return 2.5 * (word in ("co", "re") or following in words.VERBS and word == "self")
+            return 2.5 * (word in ("co", "re") or (following in words.VERBS and word == "self"))
         if word in words.SURE_VERBS:
             return 5 - (following in words.SURE_VERBS and word not in ("let", "help", "go"))
         is_last = index + 1 == self.end
         has_object = following in _OPENS_OBJECT or following == "to" or not (following or is_last)
         if word in words.VERBS:
             is_noun = following in words.VERBS or following in ("of", "and", "or")
-            return 3.2 + 1.3 * has_object - 1.5 * is_noun
+            return 3.2 + 1.0 * has_object - 1.5 * is_noun
         if word in _JOINING or is_adverb(word) or not word.isalpha():
             return 0
         if word.endswith(("ing", "ed", "s", "tion", "ment")) and not word.endswith("ss"):
