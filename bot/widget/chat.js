@@ -235,7 +235,7 @@ class Chat {
 
   #show(turn) {
     if (!this.#views.has(turn)) {
-      const question = h("h3.question", {}, h("span.unseen", {}, "You: "), turn.shown);
+      const question = h("h2.question", {}, h("span.unseen", {}, "You: "), turn.shown);
       const view = h("article.turn", { tabindex: -1 }, question, h("div.reply"));
       this.#views.set(turn, this.log.appendChild(view));
     }
