@@ -11,7 +11,7 @@ from typing import Any
 
 import orjson
 
-from negkb.errors import StoreError
+from negkb.errors import LookupFailedError
 
 FORMAT_VERSION = 1
 
@@ -73,7 +73,7 @@ class Cache:
             with self._lock:
                 yield
         except sqlite3.Error as error:
-            raise StoreError(
+            raise LookupFailedError(
                 f"The cache {self.path} can't be used: {error}. It is safe to delete."
             ) from error
 

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from negkb.building.facts import write_facts
+from negkb.errors import LookupFailedError
 from negkb.facts import Estimate, Inference, Scores
 from negkb.ids import Keys, to_ids
 from negkb.inference.fit import write_inference
@@ -38,7 +39,7 @@ class LiveInference:
         self._cohorts, self._scratch, self._store = cohorts, scratch, store
         self._stored = StoredInference(store) if store else None
         self._message = _Message()
-        self._fitted = lru_cache(16)(self._fit)
+        self._fitted = lru_cache(4)(self._fit)
         self._with_peers = lru_cache(1 << 8)(lambda id: tuple(cohorts.with_peers(id)))
 
     def begin(self) -> None:
@@ -88,8 +89,11 @@ class LiveInference:
 
     def _fit(self, ids: tuple[str, ...]) -> Inference:
         source = self._cohorts.source(ids)
-        # An open store outlives its files.
-        with tempfile.TemporaryDirectory(dir=self._scratch, prefix="peers-") as folder:
-            write_facts(source, Path(folder))
-            write_inference(Store(Path(folder)))
-            return StoredInference(Store(Path(folder)))
+        try:
+            # An open store outlives its files.
+            with tempfile.TemporaryDirectory(dir=self._scratch, prefix="peers-") as folder:
+                write_facts(source, Path(folder))
+                write_inference(store := Store(Path(folder)))
+                return StoredInference(store)
+        except OSError as error:
+            raise LookupFailedError(f"Peers can't be stored: {error.strerror}.") from error

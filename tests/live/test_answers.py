@@ -60,7 +60,7 @@ def test_a_list_leaves_out_everyone_who_has_the_thing(knowledge, store):
     found = listed(knowledge, "Actors with no Oscars")
     winners = actors & set(store.subjects("P166", competitive))
     assert len(winners) > 20 and not found & winners
-    assert found >= actors - set(store.subjects("P166", [OSCAR, *categories]))
+    assert found >= {id for id in actors if not store.statements(id, "P166")}
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from negkb.errors import LookupFailedError, StoreError, UsageError
+from negkb.errors import LookupFailedError, UsageError
 from negkb.live import cache as cache_module
 from negkb.live import pace, queries, service
 from negkb.live.cache import Cache
@@ -78,7 +78,7 @@ def test_a_reply_is_kept_on_disk_until_it_expires(
 def test_a_damaged_cache_says_what_to_do(cache, tmp_path):
     cache.close()
     cache.path.write_bytes(b"not a database" * 100)
-    with pytest.raises(StoreError, match="safe to delete"):
+    with pytest.raises(LookupFailedError, match="safe to delete"):
         Cache(tmp_path, 1)
 
 
