@@ -14,7 +14,7 @@ from negkb.errors import UsageError
 Section = Callable[[Path, Path, Path | None], Mapping[str, object]]
 
 # Each is a module of negkb.evaluation whose `evaluate` is a Section.
-SECTIONS = ("questions", "inference")
+SECTIONS = ("questions", "inference", "querylog", "summaries")
 # The sections that need Rasa, which this library doesn't import.
 _PLUGINS = "negkb.evaluation"
 
