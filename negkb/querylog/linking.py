@@ -33,7 +33,7 @@ class ClauseLinker:
         """How many of the words make the longest proper name. A predicate must be left over."""
         sizes = range(min(len(following) - 1, _LONGEST_NAME), 0, -1)
         keys = [" ".join(following[:size]) for size in sizes]
-        for size, key, found in zip(sizes, keys, self._names.items(keys), strict=True):
+        for size, key, found in zip(sizes, keys, self._names.items(keys, {}), strict=True):
             if key in self._known or any(map(self._is_proper, found[:1])):
                 return size
         return 0
@@ -67,7 +67,7 @@ class ClauseLinker:
 
     def _find_bearer(self, key: str) -> str | None:
         keys = list(dict.fromkeys((key, key.removeprefix("the "), *key_singulars(key)[:1])))
-        found = self._names.items(keys)
+        found = self._names.items(keys, {})
         exact = {each.id for bearers in found[: 1 + key.startswith("the ")] for each in bearers}
         ranked = sorted((each for bearers in found for each in bearers), key=standing, reverse=True)
         rivals = list({each.id: standing(each) for each in reversed(ranked)}.items())
