@@ -10,17 +10,21 @@ _CHECKED = 100
 
 
 def notation(question: Question) -> str:
-    """A reading on one line, as in "list P106=Q33999, not P166=Q19020|P166=Q123737"."""
-    conditions = list(map(_condition, question.conditions))
-    fixed = 1 if question.subject else 0
-    parts = [*conditions[:fixed], *sorted(conditions[fixed:])]
-    parts += [f"except {id}" for id in question.excluded]
-    head = (question.kind, question.subject, question.other, ", ".join(parts))
-    return " ".join(filter(None, head))
+    """A reading on one line, as in "list: P106=Q33999, not P166=Q123737|P166=Q19020"."""
+    parts = [*map(_condition, question.conditions), *(f"except {id}" for id in question.excluded)]
+    head = " ".join(filter(None, (question.kind, question.subject, question.other)))
+    return _in_order(f"{head}: {', '.join(parts)}")
+
+
+def _in_order(reading: str) -> str:
+    head, _, listed = reading.partition(":")
+    parts = (part.strip().rpartition("not ") for part in listed.split(","))
+    ordered = sorted(negation + "|".join(sorted(rest.split("|"))) for _, negation, rest in parts)
+    return f"{head}: {', '.join(ordered)}".removesuffix(": ")
 
 
 def _condition(condition: Condition) -> str:
-    return "not " * condition.negated + "|".join(sorted(map(_pattern, condition.any_of)))
+    return "not " * condition.negated + "|".join(map(_pattern, condition.any_of))
 
 
 def _pattern(pattern: Pattern) -> str:
@@ -35,7 +39,7 @@ def read_cases(text: str) -> Iterator[tuple[str, str]]:
     reading = ""
     for line in text.splitlines():
         if line.startswith("["):
-            reading = line.strip("[]")
+            reading = _in_order(line.strip("[]"))
         elif line and not line.startswith("#"):
             yield line, reading
 

@@ -69,7 +69,11 @@ class _Splitter:
 
     def split(self) -> list[Clause]:
         for self._index, piece in enumerate(self._pieces):
-            if "," in piece.before and not self._clause.is_empty() and piece.tag in _OBJECTS:
+            if (
+                "," in piece.before
+                and not self._clause.is_empty()
+                and piece.tag in (*_OBJECTS, Tag.A, Tag.THE)
+            ):
                 self._close(self._next_connective())
             self._take(piece)
             self._clause.pieces.append(piece)
@@ -139,7 +143,11 @@ class _Splitter:
                 break
             if piece.tag in _OBJECTS:
                 return False
-            worded = worded or piece.tag in (Tag.VERB, Tag.PREPOSITION)
+            worded = (
+                worded
+                or piece.tag in (Tag.VERB, Tag.PREPOSITION)
+                or (piece.tag is Tag.NOUN and clause.joined_by is Tag.WH)
+            )
         return worded
 
     def _front(self) -> bool:
@@ -162,8 +170,11 @@ class _Splitter:
         clause.in_head = self._in_head or (clause.in_head and clause.words[-1].piece.key == "of")
         clause.negations += piece.negated
         after_do = clause.auxiliary is not None and clause.auxiliary.tag is Tag.DO
-        clause.fronted = after_do and not (
-            clause.has(Tag.VERB) or clause.owning or self._has_subject
+        is_verb = piece.tag is Tag.ADJECTIVE and self._ahead() is None and not clause.words
+        clause.fronted = (
+            after_do
+            and not is_verb
+            and not (clause.has(Tag.VERB) or clause.owning or self._has_subject)
         )
         if clause.fronted:
             # "What language do people in Iran speak" is about Iran.
@@ -181,7 +192,8 @@ class _Splitter:
             raise UnclearError(clause.pieces[0], piece)
         if clause.object is None:
             clause.in_head = self._in_head
-            clause.words.append(Word(piece, clause.owning, _FIXED))
+            is_done_to = clause.has(Tag.VERB)
+            clause.words.append(Word(piece, clause.owning, 1.0 if is_done_to else _FIXED))
         elif clause.object.possessive and clause.object.tag is Tag.CLASS and clause.in_head:
             # "Which country's capital is Lisbon?"
             self._close(Tag.WH)
@@ -190,6 +202,8 @@ class _Splitter:
             self._take(piece)
         elif clause.object.possessive or clause.object.tag is Tag.POSSESSOR:
             clause.words.append(Word(piece, False, _FIXED))
+        elif any(each.key == "as" for each in clause.pieces[-2:]):
+            clause.words.append(Word(piece, not clause.fronted, _OPEN))
         elif clause.pieces[-1].tag in (*_OBJECTS, Tag.NOUN) and not clause.object.plural:
             stranded = clause.fronted or (clause.auxiliary is not None and self._gap_ahead())
             clause.words.append(Word(piece, clause.owning or stranded, _OPEN))
@@ -217,8 +231,16 @@ class _Splitter:
         clause, following = self._clause, self._ahead((Tag.FILLER, *TENSES))
         stranded = following is None or following.tag in (*CONNECTIVES, Tag.WH)
         if clause.object is None:
-            if piece.key == "with" and clause.has(Tag.VERB) and not self._names_value(following):
+            is_said = clause.has(Tag.VERB) and following is not None and following.tag is Tag.NOT
+            if piece.key == "with" and (is_said or clause.in_head):
                 self._close()
+        elif (
+            piece.key == "as"
+            and (noun := self._ahead((Tag.A, Tag.THE, Tag.POSSESSOR)))
+            and noun.tag is Tag.NOUN
+        ):
+            # "Have French as an official language".
+            return
         elif not (stranded and clause.has(Tag.VERB, Tag.NOUN)):
             self._front()
         clause = self._clause
@@ -226,9 +248,6 @@ class _Splitter:
             self._in_head = False
         clause.owning = clause.owning or (piece.key == "with" and not clause.has(Tag.NOUN))
         clause.words.append(Word(piece, clause.object is not None, _FIXED))
-
-    def _names_value(self, following: Piece | None) -> bool:
-        return following is None or following.tag is not Tag.NOT
 
     def _take_auxiliary(self, piece: Piece) -> None:
         clause = self._clause
@@ -266,7 +285,11 @@ class _Splitter:
             if clause.object and self._ahead(_ADVERBS) is not None:
                 self._front()
             elif clause.object is None and clause.has(Tag.VERB) and piece.key == "not":
-                self._close()
+                following = self._ahead()
+                if not following or following.tag is not Tag.PREPOSITION:
+                    self._close()
+            if piece.key in ("no", "zero", "0") and not self._clause.has(Tag.BE, Tag.VERB):
+                self._clause.owning = True
         self._clause.negations += 1
 
     def _take_connective(self, piece: Piece) -> None:
@@ -283,4 +306,6 @@ class _Splitter:
         if piece.tag not in (Tag.AND, Tag.OR) or not following or following.tag not in ENTITIES:
             self._in_head = False
         self._close(piece.tag)
+        if clause.owning and following and following.tag is Tag.NOUN:
+            self._clause.owning = True
         self._clause.negations += piece.tag is Tag.EXCEPT

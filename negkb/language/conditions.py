@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
-from negkb.ids import is_wikidata
 from negkb.knowledge.properties import traits
 from negkb.language.clauses import Clause, Word
 from negkb.language.pieces import PRONOUNS, Piece, Tag
@@ -31,7 +31,7 @@ class Part:
 
     def condition(self) -> Condition:
         patterns = (
-            replace(options[0].pattern, tense=_tense(clause, options[0].pattern, self.negated))
+            _finished(options[0].pattern, _tense(clause, options[0].pattern, self.negated))
             for clause, options in zip(self.clauses, self.options, strict=True)
         )
         return Condition(tuple(dict.fromkeys(patterns)), self.negated)
@@ -63,14 +63,18 @@ class Describer:
         self, clauses: Sequence[Clause], target: Target, *, continues: bool = False
     ) -> Description:
         """The target is what is known beforehand. The head of the phrase may tell more."""
+        for clause, following in pairwise(clauses):
+            # "Nominated for but never won an Oscar".
+            if clause.object is None and clause.words and following.joined_by in _COORDINATED:
+                is_stranded = clause.words[-1].piece.tag is Tag.PREPOSITION
+                clause.object = following.object if is_stranded else None
         head = max((index for index, each in enumerate(clauses) if each.in_head), default=None)
         if head is not None and target.id is None:
-            options = self._options(clauses[head], None, Target(), is_head=True)
+            options = self._options(clauses[head], (), Target(), is_head=True)
             if options and (kind := self._plausibility.holders(options[0].pattern)).classes:
                 target = kind
         description = Description()
         for index, clause in enumerate(clauses):
-            previous = description.parts[-1] if description.parts else None
             following = clauses[index + 1] if index + 1 < len(clauses) else None
             is_head = index == head or (
                 clause.in_head
@@ -86,7 +90,7 @@ class Describer:
                 )
             )
             known = Target() if index == head else target
-            options = self._options(clause, previous, known, is_head=bool(is_head))
+            options = self._options(clause, description.parts, known, is_head=bool(is_head))
             if options:
                 description.score += options[0].score
                 _add(description.parts, clause, options)
@@ -97,38 +101,47 @@ class Describer:
         return description
 
     def _options(
-        self, clause: Clause, previous: Part | None, target: Target, *, is_head: bool
+        self, clause: Clause, earlier: Sequence[Part], target: Target, *, is_head: bool
     ) -> list[Option]:
         link = "modifier" if clause.in_head and not is_head else "be"
         if clause.fronted and not clause.words:
             return []
         if clause.owning:
             link = "with"
-        elif is_head and not clause.words and not self._is_kind(clause.object):
-            return []
-        if previous and (found := self._elliptical(clause, previous, target)):
+        elif clause.has(Tag.NON) and clause.object and clause.object.tag is Tag.CLASS:
+            link = "be"
+        if earlier and (found := self._elliptical(clause, earlier, target)):
             return found
+        previous = earlier[-1] if earlier else None
         if previous and _qualifies(clause, previous):
             return []
         return self._senses.options(clause, clause.words, clause.object, target, link)
 
-    def _is_kind(self, noun: Piece | None) -> bool:
-        """Whether it can say what is listed, as "Democrats" can and "Einstein" can't."""
-        if noun is None or noun.tag is not Tag.NAME or noun.plural:
-            return True
-        id = noun.candidates[0].id
-        return not is_wikidata(id) or self._plausibility.is_kind_of_thing(id)
-
-    def _elliptical(self, clause: Clause, previous: Part, target: Target) -> list[Option]:
-        """What the clause means with the words or the object of the one before."""
-        before, object = previous.clauses[-1], clause.object
-        if object is None or (object.key == "it" and previous.pattern.object):
-            named = next((each.object for each in previous.clauses if each.object), None)
-            about_award = previous.pattern.property in _AWARDS and not clause.has(Tag.NOUN)
-            if named and (about_award or object or clause.has(Tag.ONES)):
-                options = self._senses.options(clause, clause.words, named, target, "be")
-                return [each for each in options if each.pattern.object == previous.pattern.object]
+    def _with_earlier_object(
+        self, clause: Clause, earlier: Sequence[Part], target: Target
+    ) -> list[Option]:
+        """ "Nominated for an Oscar but never won", "born in Paris but didn't die there"."""
+        is_explicit = clause.object is not None or clause.has(Tag.ONES)
+        if not is_explicit and any(
+            w.piece.tag is Tag.NOUN and w.piece.key != "win" for w in clause.words
+        ):
             return []
+        for part in reversed(earlier):
+            named, pattern = part.clauses[0].object, part.pattern
+            if named and named.tag is Tag.NAME and (is_explicit or pattern.property == "P1411"):
+                options = self._senses.options(clause, clause.words, named, target, "be")
+                return [each for each in options if each.pattern.object == pattern.object]
+        return []
+
+    def _elliptical(self, clause: Clause, earlier: Sequence[Part], target: Target) -> list[Option]:
+        """What the clause means with the words or the object of one before."""
+        before, object = earlier[-1].clauses[-1], clause.object
+        if object is None or object.key == "it":
+            return self._with_earlier_object(clause, earlier, target)
+        if before.object and before.words and before.words[-1].piece.start > before.object.start:
+            # The noun of "an Oscar nomination" doesn't carry over, as a verb would.
+            if before.words[-1].piece.tag is Tag.NOUN:
+                return []
         if clause.has(Tag.NOUN, Tag.VERB) or (before.in_head and not before.words):
             return []
         if object.tag is Tag.BOUND:
@@ -177,6 +190,9 @@ class Describer:
 def _qualifies(clause: Clause, previous: Part) -> bool:
     """Whether it says more about the previous statement: "won an Oscar in 1994"."""
     before = previous.clauses[-1]
+    is_bare = not (clause.joined_by or clause.auxiliary or clause.negations or clause.owning)
+    if is_bare and clause.object is None and not before.in_head:
+        return True
     if before.fronted and not clause.joined_by and not clause.owning:
         return clause.object is None or clause.object.tag is not Tag.BOUND or previous.negated
     if clause.joined_by or clause.auxiliary or clause.negations or clause.has(Tag.VERB):
@@ -220,6 +236,11 @@ def _add(parts: list[Part], clause: Clause, options: list[Option]) -> None:
     if not clause.auxiliary:
         clause.pieces += [each for each in previous.clauses[0].pieces if each.tag is Tag.EVER]
         clause.auxiliary = previous.clauses[0].auxiliary
+
+
+def _finished(pattern: Pattern, tense: Tense) -> Pattern:
+    symmetric = pattern.property in traits(pattern.property).inverses
+    return replace(pattern, tense=tense, inverse=pattern.inverse and not symmetric)
 
 
 def _tense(clause: Clause, pattern: Pattern, negated: bool) -> Tense:

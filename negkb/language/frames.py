@@ -51,6 +51,8 @@ class Frames:
                 return self._fragment(pieces[0], pieces[1:])
             pieces = pieces[1:]
         first = pieces[0]
+        if first.tag is Tag.WH and first.key in ("where", "that", "in which"):
+            raise UnclearError(first)
         if first.tag is Tag.WHY:
             return self._why(pieces)
         if first.tag in AUXILIARIES:
@@ -102,6 +104,8 @@ class Frames:
         halves = [list(pieces[: joints[0]]), list(pieces[joints[0] + 1 :])]
         names = [[each for each in half if each.tag in (*ENTITIES, *PRONOUNS)] for half in halves]
         if any(len(each) != 1 or each[0].tag not in _NAMED or each[0].plural for each in names):
+            return None
+        if not any(each.tag in AUXILIARIES for each in halves[0]):
             return None
         negated = [any(each.tag is Tag.NOT for each in half) for half in halves]
         second = [each for each in halves[1] if each.tag not in (Tag.THE, Tag.NOT)]
@@ -213,7 +217,7 @@ def _without_politeness(pieces: Sequence[Piece]) -> list[Piece]:
     kept = [each for each in pieces if each.tag is not Tag.FILLER]
     while len(kept) > 2 and kept[0].tag is Tag.CHAT:
         del kept[0]
-    while len(kept) > 2 and kept[-1].tag is Tag.CHAT:
+    while len(kept) > 2 and kept[-1].tag is Tag.CHAT and kept[-2].tag is not Tag.VERB:
         del kept[-1]
     if not kept:
         raise UnclearError(pieces[0], pieces[-1])

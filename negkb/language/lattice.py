@@ -18,6 +18,7 @@ SMALL_WORD, CONTENT, UNKNOWN = 0.3, 1.0, 6.0
 _MOST_PATHS = 16
 _LONGEST_PHRASE = 6
 _NUMBER = re.compile(r"(\d+(?:,\d{3})*(?:\.\d+)?)(s|st|nd|rd|th|k|m)?")
+_I = ("i", "im", "id", "ive")
 _SCALES = {"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6, "billion": 1e9}
 
 
@@ -56,7 +57,12 @@ class Lattice:
 
     def is_capital(self, index: int) -> bool:
         """Whether a capital letter marks the word as part of a name."""
-        return self.capitals_matter and index > 0 and self.tokens[index].capital
+        token = self.tokens[index]
+        begins = index == 0 or "?" in token.before or "!" in token.before
+        return self.capitals_matter and token.capital and not begins and token.word not in _I
+
+    def has_capital_cue(self) -> bool:
+        return any(map(self.is_capital, self._false_cues))
 
     def add(self, span: Span, cost: float, *pieces: Piece) -> None:
         first, last = self.tokens[span[0]], self.tokens[span[1] - 1]
@@ -81,13 +87,16 @@ class Lattice:
         positions = range(*span)
         for pieces in SMALL_WORDS.get(key, ()):
             negates = any(piece.tag in NEGATIONS for piece in pieces)
-            if not (negates and self._false_cues.intersection(positions)):
+            is_name = pieces[0].tag in (Tag.FILLER, Tag.CHAT) and self.is_capital(span[0])
+            if not is_name and not (negates and self._false_cues.intersection(positions)):
                 unsupported = pieces[0].tag in (Tag.UNSUPPORTED, Tag.CHAT)
                 self.add(span, cost + (2 * CONTENT if unsupported else SMALL_WORD), *pieces)
             if len(positions) == 1:
                 self.small.add(span[0])
         if noun := next((each for each in (key, *key_singulars(key)) if each in NOUNS), None):
-            self.add_relation(span, cost + CONTENT, Tag.NOUN, noun, NOUNS[noun])
+            # "Actors" and "countries" are more often a class than somebody's values.
+            is_class = noun != key and noun in KINDS
+            self.add_relation(span, cost + CONTENT + 1.3 * is_class, Tag.NOUN, noun, NOUNS[noun])
             if noun in TERMS["qualities_of"]:
                 self._add_quality(span, noun)
         if verb := VERBS.get(stem_key(key)):

@@ -1,6 +1,7 @@
 """Finds the names of entities and properties in a sentence."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from negkb.facts import Facts
 from negkb.ids import is_id, is_property, is_wikidata
@@ -13,16 +14,18 @@ from negkb.language.text import name_key, stem_key
 from negkb.language.wording import (
     IMPLIED,
     KINDS,
+    NICKNAMES,
     NOUNS,
     PREPOSITIONS,
     REFERENTS,
     SMALL_WORDS,
+    TERMS,
     VERBS,
 )
 
 MATCH_COSTS = {
     Match.LABEL: 0.0,
-    Match.ALIAS: 0.25,
+    Match.ALIAS: 0.3,
     Match.SHORT: 0.35,
     Match.LOOSE: 0.6,
     Match.DEMONYM: 0.0,
@@ -35,6 +38,18 @@ _MOST_CANDIDATES, _MOST_FRUGAL_CANDIDATES, _MOST_REQUESTS = 10, 3, 6
 # Ordinary words in lower case only name what is at least this prominent.
 _WELL_KNOWN = 4.0
 _WITHIN_NAMES = frozenset(("of", "the", "for", "in", "and", "de"))
+
+
+class Form(NamedTuple):
+    """A key to look up for a span."""
+
+    span: Span
+    key: str
+    is_inflected: bool = False
+    # The key is what the tables of wording say that the span means.
+    is_rephrased: bool = False
+    # For an adjective: how things that it describes are related to what the key names.
+    meaning: Meaning | None = None
 
 
 def standing(candidate: Candidate) -> float:
@@ -60,6 +75,7 @@ class Linker:
         """What a name that stands alone may mean, the likeliest first."""
         key = name_key(name)
         keys = [key, *key_singulars(key)[:1], key.removeprefix("the "), key.removeprefix("a ")]
+        keys = [NICKNAMES[each] for each in keys if each in NICKNAMES] or keys
         keys = list(dict.fromkeys([REFERENTS[key][0], *keys] if key in REFERENTS else keys))
         found = [
             each for bearers in self._names.items(keys, {key: name.strip()}) for each in bearers
@@ -115,53 +131,79 @@ class Linker:
         )
 
     def _add_names(self, lattice: Lattice, spans: Sequence[Span]) -> None:
-        # Each is a span, a key for it, and whether that is its singular.
-        forms: list[tuple[Span, str, bool]] = []
-        for span in spans:
-            key = lattice.key(span)
-            single = key_singulars(key)
-            if adjective := next((each for each in (key, *single) if each in REFERENTS), None):
-                self._add_adjective(lattice, span, adjective)
-                if self._names.frugal:
-                    continue
-            if span[1] - span[0] == 1 and key.endswith("less") and span[0] not in lattice.known:
-                self._add_lacking(lattice, span, key.removesuffix("less"))
-            if self._names.frugal and single:
-                last = lattice.tokens[span[1] - 1]
-                if last.possessive or not last.capital or span[1] - span[0] == 1:
-                    forms.append((span, single[0], True))
-                    if last.possessive or not lattice.is_capital(span[1] - 1):
-                        continue
-                single = []
-            forms += [(span, key, False), *((span, each, True) for each in single)]
-        typed = {key: lattice.typed(span, key) for span, key, _ in forms if self._names.frugal}
-        found = self._names.items([key for _, key, _ in forms], typed)
+        forms = [form for span in spans for form in self._forms(lattice, span)]
+        typed = {
+            form.key: lattice.typed(form.span, form.key)
+            for form in forms
+            if self._names.frugal and not form.is_rephrased
+        }
+        found = self._names.items([form.key for form in forms], typed)
         self._facts.prefetch(each.id for bearers in found for each in bearers[: self._most])
-        merged: dict[Span, list[Candidate]] = {}
-        inflected = set()
-        for (span, _, is_singular), bearers in zip(forms, found, strict=True):
-            if bearers:
-                if is_singular and max(map(standing, bearers)) >= max(
-                    map(standing, merged.get(span, ())), default=0
-                ):
-                    inflected.add(span)
-                merged.setdefault(span, []).extend(bearers)
-        for span, bearers in merged.items():
-            self._add_bearers(lattice, span, bearers, inflected=span in inflected)
+        named: dict[Span, list[tuple[Form, Sequence[Candidate]]]] = {}
+        for form, bearers in zip(forms, found, strict=True):
+            if bearers and form.meaning:
+                self._add_adjective(lattice, form, bearers)
+            elif bearers:
+                named.setdefault(form.span, []).append((form, bearers))
+        for span, each in named.items():
+            each = [pair for pair in each if pair[0].is_rephrased] or each
+            best, _ = max(each, key=lambda pair: max(map(standing, pair[1])))
+            bearers = [candidate for _, some in each for candidate in some]
+            # "British prime ministers" are all of them, and not Britain's present one.
+            discount = 0.8 * (best.is_rephrased and best.is_inflected and span[1] - span[0] > 1)
+            self._add_bearers(
+                lattice, span, bearers, inflected=best.is_inflected, discount=discount
+            )
+        for index, word in enumerate(lattice.words):
+            if word.endswith("less") and index not in lattice.known:
+                self._add_lacking(lattice, (index, index + 1), word.removesuffix("less"))
 
-    def _add_adjective(self, lattice: Lattice, span: Span, adjective: str) -> None:
-        name, meaning = REFERENTS[adjective]
-        if found := self._best(self._names.items([name], {})[0]):
-            piece = Piece(Tag.ADJECTIVE, adjective, meaning=meaning, candidates=found)
-            lattice.add(span, CONTENT - 0.3, piece._replace(plural=adjective != lattice.key(span)))
+    def _forms(self, lattice: Lattice, span: Span) -> Iterator[Form]:
+        """The keys under which the span may be found."""
+        key, frugal = lattice.key(span), self._names.frugal
+        forms = [Form(span, key), *(Form(span, each, True) for each in key_singulars(key))]
+        rephrased = []
+        for form in forms:
+            adjective, _, noun = form.key.partition(" ")
+            if form.key in NICKNAMES:
+                rephrased.append(form._replace(key=NICKNAMES[form.key], is_rephrased=True))
+            elif form.key in REFERENTS:
+                name, meaning = REFERENTS[form.key]
+                rephrased.append(form._replace(key=name, is_rephrased=True, meaning=meaning))
+            elif adjective in REFERENTS and noun in TERMS["offices"]:
+                office = f"{noun} of {REFERENTS[adjective][0]}"
+                rephrased.append(form._replace(key=office, is_rephrased=True))
+        yield from rephrased
+        if not frugal:
+            yield from forms
+        elif not rephrased or rephrased[0].meaning:
+            last = span[1] - 1
+            is_name = lattice.is_capital(last) and not lattice.tokens[last].possessive
+            yield from forms[:1] if is_name else forms[1:2] or forms
+
+    def _add_adjective(self, lattice: Lattice, form: Form, bearers: Sequence[Candidate]) -> None:
+        piece = Piece(
+            Tag.ADJECTIVE,
+            lattice.key(form.span),
+            meaning=form.meaning or NO_MEANING,
+            candidates=self._best(bearers),
+            plural=form.is_inflected,
+        )
+        lattice.add(form.span, CONTENT - 0.3, piece)
 
     def _add_lacking(self, lattice: Lattice, span: Span, name: str) -> None:
-        if found := self._best(self._names.items([name], {})[0]):
+        if found := self._best(self._names.items([NICKNAMES.get(name, name)], {})[0]):
             lacked = Piece(Tag.NAME, name, candidates=found)
             lattice.add(span, 2 * CONTENT, lacked, Piece(Tag.LESS, "less"))
 
     def _add_bearers(
-        self, lattice: Lattice, span: Span, bearers: Sequence[Candidate], *, inflected: bool
+        self,
+        lattice: Lattice,
+        span: Span,
+        bearers: Sequence[Candidate],
+        *,
+        inflected: bool,
+        discount: float = 0,
     ) -> None:
         key, positions = lattice.key(span), range(*span)
         capital, single = any(map(lattice.is_capital, positions)), len(positions) == 1
@@ -187,7 +229,16 @@ class Linker:
                 )
                 if best.match is Match.LOOSE or (is_verb and best.prominence < _WELL_KNOWN):
                     continue
-                cost += _ragged_edges(lattice, span)
+                # Few members of anything are also filed under a class for them.
+                is_members = "member" in key and "P31" in self._plausibility.roles(best.id)
+                cost += _ragged_edges(lattice, span) + 2.5 * is_members
+            elif (
+                single
+                and ordinary
+                and best.match is Match.SHORT
+                and self._plausibility.is_person(best.id)
+            ):
+                continue
             elif single and ((ordinary and best.prominence < _WELL_KNOWN) or _is_small_number(key)):
                 continue
             else:
@@ -204,10 +255,11 @@ class Linker:
                 plural=not possessive and plural,
                 possessive=possessive,
             )
-            lattice.add(span, cost, piece)
+            lattice.add(span, cost - discount, piece)
 
     def _is_plural(self, alias: str, id: str) -> bool:
-        return bool(key_singulars(alias)) and not (self._facts.label(id) or "").endswith("s")
+        is_singular = alias.endswith("ss") or (self._facts.label(id) or "").endswith("s")
+        return not is_singular and bool(key_singulars(alias))
 
     def _tag(self, candidate: Candidate) -> Tag:
         if candidate.match is Match.DEMONYM:

@@ -177,10 +177,12 @@ class Lists:
                     raise clause.unclear()
                 if clause.in_head and len(part.clauses) == 1 and not part.negated:
                     conditions.append(Condition((Pattern(_SEX, sex),)))
-        if not any(each.object or each.is_bounded() for c in conditions for each in c.any_of):
-            if not of_people and not any(part.clauses[0].has(Tag.NOUN) for part in parts):
-                raise parts[0].clauses[0].unclear()
-        if of_people and all(each.negated for each in conditions):
+        first = _first(parts[0])
+        if len(parts) == 1 and first.object is None and not (first.negations or first.owning):
+            raise first.unclear()
+        if all(each.negated for each in conditions):
+            if not of_people:
+                raise first.unclear('Among whom? Name a kind, as in "actors without ...".')
             conditions.insert(0, Condition((Pattern("P31", HUMAN),)))
         # The kind comes first and the incidentals last, as they do in what is said back.
         conditions.sort(key=lambda each: (each.negated, _ORDER.get(each.any_of[0].property, 1)))

@@ -82,7 +82,11 @@ def _is_in_title(words: Sequence[str], index: int) -> bool:
     if cue in ("no", "zero") and words[index + 1 : index + 2] != ["longer"]:
         if not before or before[-1] in _NEVER_BEFORE_NO:
             return True
-    if before and before[-1] in ("of", "in", "on", "from", "the") and cue != "non":
+    if (
+        before
+        and before[-1] in ("of", "in", "on", "from", "the")
+        and cue not in ("non", "neither", "outside")
+    ):
         return True
     if {"do", "does", "did"} & set(before) and cue in ("not", "never"):
         return False

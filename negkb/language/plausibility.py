@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from negkb.facts import Facts
-from negkb.knowledge.properties import FEMALE, HUMAN, MALE
+from negkb.knowledge.properties import FEMALE, HUMAN, MALE, traits
 from negkb.language.pieces import Sense
 from negkb.language.statistics import FAMILIES, Statistics
 from negkb.language.text import name_key
@@ -17,6 +17,7 @@ from negkb.question import Pattern
 USUAL, UNTOLD, LEAST = 0.3, 0.1, 0.03
 # A property that this share of a kind has, or the other way round, suits that kind fully.
 _AMPLE_SHARE = 0.1
+_BY_INVERSE = 0.8
 _LEAST_MEMBERS = 3
 # Uses that are rarer than this among an object's are likely to be mistakes in the data.
 _STRAY_SHARE = 0.005
@@ -42,6 +43,7 @@ class Plausibility:
         # What comes from a live source may change, and is cached there.
         remember = lru_cache(0 if frugal else 1 << 15)
         self.fit = remember(self._fit)
+        self.direct_fit = remember(self._direct_fit)
         self.target = remember(self._target)
         self.holders = remember(self._holders)
         self.datatype = remember(self._datatype)
@@ -108,6 +110,20 @@ class Plausibility:
 
     def _fit(self, target: Target, sense: Sense) -> float:
         """From 0 to 1, how likely the target is to have the property or, if inverse, be a value."""
+        inverses = (Sense(each, not sense.inverse) for each in traits(sense.property).inverses)
+        fit = self.direct_fit(target, sense)
+        if fit >= USUAL or self._frugal:
+            return fit
+        return max(
+            fit,
+            _BY_INVERSE
+            * max(
+                (self.direct_fit(target, each) for each in inverses if self.is_used(each.property)),
+                default=0,
+            ),
+        )
+
+    def _direct_fit(self, target: Target, sense: Sense) -> float:
         if target.id is None:
             return max(self._kind_fit(target, sense), USUAL * target.is_guess)
         if not sense.inverse and self._facts.statements(target.id, sense.property):
@@ -135,7 +151,7 @@ class Plausibility:
                 fit = min(1.0, max(shares) / _AMPLE_SHARE)
                 return max(fit, UNTOLD) if fit < UNTOLD and self._is_usual(target, sense) else fit
         if self._is_usual(target, sense):
-            return 1.0
+            return 1.0 if self._frugal or self.is_used(sense.property) else UNTOLD
         return 0.0 if HUMAN in target.classes and sense.property[0] == "P" else UNTOLD
 
     def _is_usual(self, target: Target, sense: Sense) -> bool:

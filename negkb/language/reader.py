@@ -48,6 +48,12 @@ class Reader:
             self.linker.add_corrections(lattice, spans[:1] if self._frugal else spans)
             corrected = self._best(lattice.paths())
             outcome = outcome if isinstance(corrected, UnclearError) else corrected
+        if isinstance(outcome, UnclearError) and lattice.has_capital_cue() and not self._frugal:
+            # "Actors Without an Oscar" is a heading, and holds no title.
+            plain = self._best(self.linker.link(text.lower()).paths())
+            outcome = (
+                plain if isinstance(plain, Reading) and plain.question.kind == "list" else outcome
+            )
         if isinstance(outcome, UnclearError):
             return self._decline(lattice, paths, outcome)
         if outcome.name and is_close_call(outcome.rivals):

@@ -9,7 +9,7 @@ from negkb.language.clauses import Clause, Word
 from negkb.language.linking import standing
 from negkb.language.lookup import Candidate, Match
 from negkb.language.pieces import PRONOUNS, Piece, Sense, Tag
-from negkb.language.plausibility import LEAST, UNTOLD, Plausibility, Target
+from negkb.language.plausibility import LEAST, UNTOLD, USUAL, Plausibility, Target
 from negkb.language.wording import IMPLIED, KINDS, NOUNS, PREPOSITIONS, TERMS
 from negkb.question import Pattern
 
@@ -20,6 +20,7 @@ _TOLERATED, _TOLERATED_PREPOSITION = 0.3, 0.7
 _AWARDS = ("P166", "P1411")
 _INTRANSITIVE = IMPLIED["intransitive"].named
 _LEAST_SHARE, _FEW, _KNOWN_BY_SURNAME = 0.05, 5, 3.0
+_BY_USE, _SHOWN = 0.4, 0.8
 _YEARS = range(100, 2200)
 
 
@@ -81,6 +82,8 @@ class Senses:
             weights = senses_of(words) if worded else IMPLIED["year"].named
             found = self._bounded(weights, object, target)
         elif object and object.tag is Tag.ADJECTIVE and not worded:
+            if words and not object.plural:
+                return []
             found = self._described(object, target)
         elif object is None:
             found = self._open(_without_object(clause, words), target)
@@ -88,10 +91,19 @@ class Senses:
             found = self._open(senses_of(words), target)
         elif not object.candidates:
             return []
+        elif not words and link == "be" and not self._is_predicate(clause, object):
+            return []
         else:
             weights = senses_of(words) if words else _implied(link)
             found = self._named(weights, object, target, implied=not worded)
         return sorted(found, key=lambda option: -option.score)
+
+    def _is_predicate(self, clause: Clause, noun: Piece) -> bool:
+        """Whether something can be it, as with "a Beatle" or "Democrats", and unlike "Einstein"."""
+        if noun.tag is not Tag.NAME or noun.plural or clause.has(Tag.A):
+            return True
+        id = noun.candidates[0].id
+        return not is_wikidata(id) or self._plausibility.is_kind_of_thing(id)
 
     def _target_fit(self, target: Target, sense: Sense) -> float:
         if not target.classes and not target.id:
@@ -121,29 +133,45 @@ class Senses:
     def _named(
         self, weights: Weights, name: Piece, target: Target, *, implied: bool
     ) -> Iterator[Option]:
-        top, plausibility = standing(name.candidates[0]), self._plausibility
-        least = UNTOLD if implied or name.tag is Tag.CLASS else LEAST
+        plausibility = self._plausibility
         suited = {
             sense: weight * fit
             for sense, weight in weights.items()
             if (fit := self._target_fit(target, sense))
             and (sense.inverse or not plausibility.is_literal(sense.property))
         }
-        for candidate in name.candidates:
-            id, behind = candidate.id, standing(candidate) - top
-            if implied and not is_wikidata(id):
-                # In a user's own data, a value shows by itself which column it is from.
-                own = {Sense(property): 1.0 for property in plausibility.roles(id)}
-                suited = suited | {sense: 1.0 for sense in own if not is_wikidata(sense.property)}
-            entity = plausibility.target(id)
+        roles = [plausibility.roles(each.id) for each in name.candidates]
+        if implied:
+            # In a user's own data, a value shows by itself which column it is from.
+            suited |= {Sense(p): 1.0 for each in roles for p in each if not is_wikidata(p)}
+        rivals = [sense.property for sense in suited if not sense.inverse]
+        most = max((each.get(property, 0) for each in roles for property in rivals), default=0)
+        for candidate, counts in zip(name.candidates, roles, strict=True):
+            behind = standing(candidate) - standing(name.candidates[0])
             for sense, weight in suited.items():
-                fit = plausibility.fit(entity, sense.turned())
-                if fit > least and not (implied and self._is_rare(name, candidate, sense)):
-                    pattern = Pattern(sense.property, id, sense.inverse)
-                    yield Option(behind + log(weight * fit), pattern)
-                if name.tag is Tag.CLASS and not implied and self._is_any(name, id, sense):
+                if name.tag is Tag.CLASS and self._is_any(name, candidate.id, sense):
                     pattern = Pattern(sense.property, inverse=sense.inverse)
                     yield Option(behind + log(weight), pattern)
+                elif fit := self._object_fit(name, candidate, sense, implied=implied):
+                    if not sense.inverse and name.tag is not Tag.ADJECTIVE:
+                        # Of the namesakes and the properties, the usual pair is the likeliest.
+                        fit *= ((1 + counts.get(sense.property, 0)) / (1 + most)) ** _BY_USE
+                    pattern = Pattern(sense.property, candidate.id, sense.inverse)
+                    yield Option(behind + log(weight * fit), pattern)
+
+    def _object_fit(
+        self, name: Piece, candidate: Candidate, sense: Sense, *, implied: bool
+    ) -> float:
+        """A property that no word names needs the entity's own statements to show it."""
+        plausibility = self._plausibility
+        entity = plausibility.target(candidate.id)
+        if implied:
+            shown = plausibility.direct_fit(entity, sense.turned()) > USUAL
+            return float(shown and not self._is_rare(name, candidate, sense))
+        fit = plausibility.fit(entity, sense.turned())
+        if fit > USUAL:
+            return max(fit, _SHOWN)
+        return fit if fit > (UNTOLD if name.tag is Tag.CLASS else LEAST) else 0.0
 
     def _is_rare(self, name: Piece, candidate: Candidate, sense: Sense) -> bool:
         """Whether the data gives too little ground to read a property into the bare name."""
@@ -159,6 +187,8 @@ class Senses:
 
     def _is_any(self, name: Piece, id: str, sense: Sense) -> bool:
         """Whether the noun stands for any value: "never directed a film", "joined no party"."""
+        if name.key in NOUNS and sense.turned() in NOUNS[name.key].named:
+            return sense.property not in ("P106", "P31", "P136")
         if sense.inverse:
             return name.key in KINDS and sense.turned() in KINDS[name.key].named
         return (
@@ -178,12 +208,14 @@ def _without_object(clause: Clause, words: Sequence[Word]) -> Weights:
     content = [word.piece for word in words if word.piece.tag in (Tag.NOUN, Tag.VERB)]
     if clause.in_head and not clause.owning and not clause.has(Tag.VERB):
         return {}
-    if clause.has(Tag.ASKER) or not (clause.owning or clause.has(Tag.VERB, Tag.A)):
+    if clause.has(Tag.ASKER) or not (clause.owning or clause.has(Tag.VERB, Tag.BE)):
         return {}
     if words and words[-1].piece.tag is Tag.PREPOSITION and not clause.has(Tag.ONES):
         return {}
     weights = senses_of(words)
     if clause.has(Tag.NOUN):
+        if clause.in_head:
+            return weights if clause.has(Tag.LESS) else {}
         # "Aren't directors" speaks of an occupation, and "is a member" of nothing in particular.
         return (
             weights

@@ -24,7 +24,8 @@ def likely_slips(word: str) -> set[str]:
     near = slips(word)
     if len(word) >= _LONG_WORD:
         return near
-    return {each for each in near if len(word) > 3 and sorted(each) == sorted(word)}
+    swaps = {each for each in near if len(word) > 3 and sorted(each) == sorted(word)}
+    return swaps | near & {"without"}
 
 
 def is_same_given_name(typed: str, known: str) -> bool:

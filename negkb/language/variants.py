@@ -10,7 +10,7 @@ _AFTER_SURNAME = frozenset(("jr", "sr", "ii", "iii", "iv"))
 _PARTICLES = frozenset(("da", "de", "del", "di", "du", "la", "le", "van", "von", "bin", "al"))
 _LINKING_WORDS = frozenset(("the", "of", "for", "in", "a", "an"))
 _AFTER_GENRES = frozenset(("film", "music"))
-_AFTER_NAMES = frozenset(("prize", "award", "awards", "university", "college", "party"))
+_AFTER_NAMES = frozenset(("prize", "award", "awards", "university", "college", "party", "medal"))
 _AWARD_WORDS = frozenset(("prize", "award"))
 
 
@@ -37,6 +37,8 @@ def familiar_names(key: str, *, is_proper: bool) -> Iterator[str]:
     if is_proper:
         yield key
         yield from (f"{rest} {each}".lstrip() for each in singulars(last)[:1])
+    if " for best " in key:
+        yield key[key.index("best ") :]
     if rest and last in (_AFTER_NAMES if is_proper else _AFTER_GENRES):
         yield rest
 
@@ -47,5 +49,6 @@ def loose_key(key: str) -> str | None:
     if len(words) < 2 or words[0] in _LINKING_WORDS or words[-1] in _LINKING_WORDS:
         return None
     single = (next(iter(singulars(word)), word) for word in words)
+    single = ("academy" if word == "oscar" else word for word in single)
     kept = [word for word in single if word not in _LINKING_WORDS and word not in _AWARD_WORDS]
     return "+".join(sorted(kept)) if len(kept) > 1 else None

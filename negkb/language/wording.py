@@ -64,12 +64,13 @@ IMPLIED = _meanings("implied")
 KINDS = _meanings("kinds")
 DATATYPES = {id: datatype for datatype, ids in _TABLES["literals"].items() for id in ids.split()}
 TERMS = {name: frozenset(_phrases(listed)) for name, listed in _TABLES["terms"].items()}
+NICKNAMES = {phrase: name_key(name) for phrase, name in _by_right("nicknames").items()}
 SEXES = _by_right("sexes")
 CONDITIONS = {phrase: _condition(phrase, value) for phrase, value in _by_left("conditions")}
 # For each adjective, the name of what it refers to and how it may be related to that.
 REFERENTS = {
     phrase: (name_key(name), IMPLIED[implied])
-    for table, implied in (("demonyms", "demonym"), ("beliefs", "be"))
+    for table, implied in (("demonyms", "demonym"), ("beliefs", "belief"))
     for phrase, name in _by_right(table).items()
 }
 
