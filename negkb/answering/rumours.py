@@ -58,10 +58,11 @@ def negative_item(judge: Judge, subject: str, negative: Negative) -> Item:
     if pattern:
         return statement_item(judge, subject, pattern, judgement)
     assert rumour
+    if pattern := rumour.pattern():
+        text = sentence(f"People ask why {judge.phrases.statement(subject, pattern, negated=True)}")
+        return statement_item(judge, subject, pattern, judgement)._replace(text=text)
     clause = f"{judge.phrases.the(subject)} {rumour.predicate} {rumour.object_text}".rstrip()
     text = sentence(f"People ask why {clause}")
-    if pattern := rumour.pattern():
-        return statement_item(judge, subject, pattern, judgement)._replace(text=text)
     # An item without an id or a value would mean "none at all".
     value = rumour.object_text or rumour.predicate
     return Item(None, value, *judgement[:4], value=value, property=rumour.property, text=text)

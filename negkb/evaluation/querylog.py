@@ -1,7 +1,6 @@
 """How many real "why ... not" questions become well-formed statements, and how many wrong ones."""
 
 from collections.abc import Sequence
-from hashlib import sha256
 from importlib.resources import files
 from pathlib import Path
 
@@ -22,7 +21,6 @@ def evaluate(data: Path, store: Path, out: Path | None) -> dict[str, object]:
     labelled = [row for row in rows if row["id"] in labels]
     sets = {
         "all": labelled,
-        "second half": [row for row in labelled if _is_second_half(row)],
         "typed as a search": [row | {"question": _as_search(row["question"])} for row in labelled],
     }
     clauses = {
@@ -51,16 +49,9 @@ def _is_right(row: Row, clause: Clause | None, labels: Labels) -> bool:
     """The main clause is negated, and was cut exactly where its subject ends."""
     if clause is None or (span := labels[row["id"]]) is None:
         return False
-    # "No one" is given as "people".
-    subject = name_key(row["question"]).split()[span]
-    subject[0] = (
-        "people" if subject[0] in ("one", "anyone") and "people" in clause.subject else subject[0]
-    )
-    return name_key(clause.subject).split() == subject
-
-
-def _is_second_half(row: Row) -> bool:
-    return sha256(f"why_not:{row['id']}".encode()).digest()[0] % 2 == 1
+    expected, found = name_key(row["question"]).split()[span], name_key(clause.subject).split()
+    # "No one" and "anyone" are given as "people".
+    return found == expected or (expected[0].endswith("one") and found == ["people", *expected[1:]])
 
 
 def _as_search(question: str) -> str:

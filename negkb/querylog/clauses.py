@@ -13,9 +13,11 @@ from negkb.querylog.words import AUXILIARIES, BE, CONTRACTIONS, DO, HAVE, MODALS
 
 LONGEST_QUERY = 400
 _OPENINGS = (("why", "is", "it", "that"), ("how", "come"), ("why",))
-_CERTAIN = 4
+_CERTAIN = 4.5
 _FAILING = {"fail": "do", "fails": "does", "failed": "did"}
 _NOBODY = ("nobody", "noone")
+_ANYBODY = ("anybody", "anyone", *_NOBODY)
+_PERSONAL = ("he", "i", "it", "she", "they", "we", "you")
 
 
 class Clause(NamedTuple):
@@ -46,48 +48,50 @@ def read_clause(query: str, name_length: NameLength = lambda _: 0) -> Clause | N
     at = len(opening)
     sentence.hide_name(at)
     first = sentence[at] or sentence.words[at] * (sentence.words[at] in CONTRACTIONS)
-    if first in CONTRACTIONS or first in AUXILIARIES:
-        sentence.hide_name(at + 1)
+    if first not in CONTRACTIONS and first not in AUXILIARIES:
+        return _as_stated(sentence, at)
+    sentence.hide_name(at + 1)
     if first in CONTRACTIONS:
-        return _subject_then_predicate(sentence, CONTRACTIONS[first], at + 1)
-    if first not in AUXILIARIES:
-        return _negated_later(sentence, "", at)
+        return _negated_first(sentence, CONTRACTIONS[first], at + 1)
     if sentence[at + 1] == "not":
         sentence.hide_name(at + 2)
-        return _subject_then_predicate(sentence, first, at + 2)
-    if first not in BE and (sentence[at + 1] in ("no", *_NOBODY)):
-        return _nobody(sentence, first, at + 1)
-    if sentence[at + 1] == "no" and sentence[at + 2] != "longer":
-        return _subject_then_predicate(sentence, first, at + 2)
+        return _negated_first(sentence, first, at + 2)
+    none = sentence.after_adverbs(at + 1)
+    if sentence[none] in ("no", *_NOBODY):
+        return _negated_first(sentence, first, none + (sentence[none] == "no"))
     return _negated_later(sentence, first, at + 1)
 
 
-def _subject_then_predicate(sentence: Sentence, auxiliary: str, start: int) -> Clause | None:
-    """ "why didn't X win Y"."""
-    if sentence[start] == "there" and auxiliary in BE:
+def _as_stated(sentence: Sentence, start: int) -> Clause | None:
+    """The words are in a statement's order: "why X didn't win", "how come no ships came"."""
+    if sentence[start] in words.RELATIVES | words.PREPOSITIONS | {"even"}:
+        # "after the war, X didn't ..."
+        commas = (at for at in range(start + 1, sentence.end) if "," in sentence.tokens[at].before)
+        start = next(commas, start)
+    if sentence[start] != "no":
+        return _negated_later(sentence, "", start)
+    verb = next((at for at in range(start + 2, sentence.end) if sentence[at] in AUXILIARIES), None)
+    return _clause(sentence, (start + 1, verb), sentence[verb], "not", verb + 1) if verb else None
+
+
+def _negated_first(sentence: Sentence, auxiliary: str, start: int) -> Clause | None:
+    """ "why didn't X win Y", "why did no ships report it"."""
+    if sentence[start] == "there" and auxiliary not in DO:
         return _clause(sentence, (start, start + 1), auxiliary, "not", start + 1)
     start += sentence[start] == "any"
     end, sureness = sentence.predicate_start(auxiliary, start, sentence.end)
-    if sentence[start] in words.PRONOUNS - {"her", "one", "people"}:
+    # "why didn't X not play" is a slip, and denies only once.
+    again = next((at for at in range(start + 1, end + 2) if sentence[at] == "not"), None)
+    if again or (sureness < LIKELY and "not" in sentence.plain[start:]):
+        return _negated_later(sentence, auxiliary, start)
+    if sentence[start] in _PERSONAL:
         end, sureness = start + 1, LIKELY
     elif auxiliary in BE and sureness < 1 and sentence.end - start > 1:
         # Nothing but names: "why isn't Pluto Planet X".
         end, sureness = sentence.name_end(start), LIKELY
-    if sureness <= 0 or end >= sentence.end or "not" in (sentence[end - 1], sentence[end]):
+    if sureness <= 0 or end >= sentence.end:
         return None
     return _clause(sentence, (start, end), auxiliary, "not", end)
-
-
-def _nobody(sentence: Sentence, auxiliary: str, at: int) -> Clause | None:
-    """ "why did no ships report it", "why did no one prepare"."""
-    if sentence[at] == "no" and sentence[at + 1] != "one":
-        return _subject_then_predicate(sentence, auxiliary, at + 1)
-    start = at + (sentence[at] == "no")
-    end, sureness = sentence.predicate_start(auxiliary, start, sentence.end)
-    clause = _clause(sentence, (start, end), auxiliary, "not", end) if sureness > 0 else None
-    subject = f"people {sentence.written(start + 1, end)}".rstrip()
-    auxiliary = {"does": "do", "has": "have"}.get(auxiliary, auxiliary)
-    return clause and clause._replace(subject=subject, auxiliary=auxiliary)
 
 
 def _negated_later(sentence: Sentence, fronted: str, start: int) -> Clause | None:
@@ -96,25 +100,24 @@ def _negated_later(sentence: Sentence, fronted: str, start: int) -> Clause | Non
     if cue is None:
         return None
     word, (negation, after) = sentence[cue], _negation(sentence, cue)
+    if "to" in (sentence[cue - 1], sentence[after]) or after >= sentence.end:
+        return None
     fronted = fronted or _FAILING.get(word, "")
     end = cue if word in CONTRACTIONS else sentence.before_adverbs(cue, start)
     adverbs, auxiliary = sentence.written(end, cue).lower(), CONTRACTIONS.get(word, "")
     if not auxiliary and end - 1 > start and sentence[end - 1] in AUXILIARIES:
         end, auxiliary = end - 1, sentence[end - 1]
-    if "to" in (sentence[cue - 1], sentence[after]) or after >= sentence.end:
-        return None
-    if negation == "no" and not auxiliary and fronted not in BE | HAVE:
+    follows_verb = sentence[cue - 1] in ("been", "had") if fronted in HAVE else fronted not in BE
+    if negation == "no" and follows_verb and (not auxiliary or (fronted and auxiliary not in BE)):
         return _verb_and_no(sentence, fronted, start, cue)
-    if auxiliary and _has_predicate(sentence, fronted, start, end, strictly=True):
+    if sentence[end - 1] in ("and", "but"):
+        end = _first_predicate(sentence, fronted, start, end - 1, auxiliary, after)
+    elif (
+        _has_predicate(sentence, fronted, start, end, strictly=True)
+        if auxiliary
+        else not _is_main_clause(sentence, fronted, start, end, negation, after)
+    ):
         return None
-    if not auxiliary and sentence[end - 1] in ("and", "but"):
-        return _second_predicate(sentence, fronted, start, end - 1, negation, after)
-    if not auxiliary and not _is_main_clause(sentence, fronted, start, end, negation, after):
-        return None
-    if negation == "no" and fronted in DO | MODALS and auxiliary in ("have", "do"):
-        return Clause(
-            sentence.written(start, end), fronted, "not", auxiliary, _object(sentence, after)
-        )
     clause = _clause(sentence, (start, end), auxiliary or fronted, negation, after)
     return clause and clause._replace(negation=f"{adverbs} {negation}".lstrip())
 
@@ -171,40 +174,48 @@ def _is_main_clause(
         is_reported = sentence[at] in words.REPORTING and sentence[at + 1] == "that"
         return not (is_reported and sureness > LIKELY)
     is_verb = following and following not in words.DETERMINERS | words.PREPOSITIONS
-    return bool(is_verb) and sureness <= (LIKELY if is_participle(following) else _CERTAIN)
+    return bool(is_verb) and sureness <= _CERTAIN
 
 
 def _verb_and_no(sentence: Sentence, fronted: str, start: int, cue: int) -> Clause | None:
-    """ "why did X see no action"."""
-    verb = cue - 1
-    is_verb = words.plain_verb(sentence[verb]) in words.VERBS and verb > start
-    if not is_verb or _has_predicate(sentence, fronted, start, verb, strictly=not fronted):
+    """ "why did X see no action", "why has there been no news"."""
+    at = cue - 1
+    verb = words.plain_verb(sentence[at])
+    if verb not in words.VERBS or at <= start:
         return None
-    subject, object = sentence.written(start, verb), _object(sentence, cue + 1)
-    tense = "did" if is_participle(sentence[verb]) else "does"
-    return Clause(subject, fronted or tense, "not", words.plain_verb(sentence[verb]), object)
+    is_report = verb in words.REPORTING and not AUXILIARIES.isdisjoint(sentence.plain[cue:])
+    if is_report or _has_predicate(sentence, fronted, start, at, strictly=not fronted):
+        return None
+    subject, object = sentence.written(start, at), _object(sentence, cue + 1)
+    if fronted:
+        return Clause(subject, fronted, "not", sentence[at], object)
+    tense = "did" if is_participle(sentence[at]) else "do" if verb == sentence[at] else "does"
+    return Clause(subject, tense, "not", verb, object)
 
 
-def _second_predicate(
-    sentence: Sentence, fronted: str, start: int, end: int, negation: str, after: int
-) -> Clause | None:
-    """ "why did X apply but not get in". In "filmed here and not there" the verb is left out."""
+def _first_predicate(
+    sentence: Sentence, fronted: str, start: int, end: int, auxiliary: str, after: int
+) -> int:
+    """Where the subject ends in "why did X apply but not get in", else where it begins.
+
+    The second verb may be left out, as in "filmed here and not there", and then nothing is sure.
+    """
     at, sureness = sentence.predicate_start(fronted, start, end)
     following = sentence[sentence.after_adverbs(after)]
-    is_verb = following in words.VERBS
-    if fronted in BE | HAVE:
-        is_verb = is_participle(following) or following in words.ADJECTIVES
+    is_verb = auxiliary or following in words.VERBS
+    if fronted in BE | HAVE and not auxiliary:
+        is_verb = sentence.complement(sentence.after_adverbs(after)) >= LIKELY - 1
     is_nested = not words.RELATIVES.isdisjoint(sentence.plain[at:end])
-    if not fronted or sureness <= LIKELY or not is_verb or is_nested or negation == "no":
-        return None
-    if sentence[sentence.after_adverbs(at)] in words.REPORTING - {"feel", "write", "know"}:
-        return None
-    return _clause(sentence, (start, at), fronted, negation, after)
+    is_report = sentence[sentence.after_adverbs(at)] in words.REPORTING - {"feel", "write", "know"}
+    is_sure = fronted and sureness >= LIKELY and is_verb and sentence[after - 1] != "no"
+    return at if is_sure and not is_nested and not is_report else start
 
 
 def _clause(
     sentence: Sentence, subject: tuple[int, int], auxiliary: str, negation: str, start: int
 ) -> Clause | None:
+    if subject[0] >= subject[1]:
+        return None
     end = start if negation == "no" else _verb_end(sentence, auxiliary, start)
     verb, object = sentence.written(start, end).lower(), _object(sentence, end)
     if not (verb or object) or (not verb and auxiliary in DO | MODALS):
@@ -212,7 +223,19 @@ def _clause(
     if not auxiliary and negation == "not":
         # As searchers type it: "why pluto not a planet".
         auxiliary = "does" if sentence[start] in words.VERBS else "is"
-    return Clause(sentence.written(*subject), auxiliary, negation, verb, object)
+    first, last = subject
+    if sentence[first] in _ANYBODY or (sentence[first - 1], sentence[first]) == ("no", "one"):
+        auxiliary = {"does": "do", "has": "have", "is": "are", "was": "were"}.get(
+            auxiliary, auxiliary
+        )
+        return Clause(
+            f"people {sentence.written(first + 1, last)}".rstrip(),
+            auxiliary,
+            negation,
+            verb,
+            object,
+        )
+    return Clause(sentence.written(first, last), auxiliary, negation, verb, object)
 
 
 def _verb_end(sentence: Sentence, auxiliary: str, start: int) -> int:

@@ -60,8 +60,6 @@ class ClauseLinker:
         conditions = question.conditions
         if question.kind != "why_not" or question.subject != subject or len(conditions) != 1:
             return ()
-        if not conditions[0].negated:
-            return ()
         is_now = auxiliary in _PRESENT and negation != "never"
         return tuple(each if is_now else each.ever() for each in conditions[0].any_of)
 

@@ -13,6 +13,7 @@ NameLength = Callable[[Sequence[str]], int]
 
 _BRACKETED = re.compile(r"\([^()]*\)")
 _ADJECTIVE = re.compile(r".{3,}(able|ible|ful|ous|less|ive|ic|ical)$")
+_IN_NAMES = frozenset("al bin da de del der di du el la le van von".split())
 _JOINING = DETERMINERS | PREPOSITIONS | {"and", "or"}
 _OPENS_OBJECT = DETERMINERS | PRONOUNS | words.PARTICLES
 # A verb that scores less is only a guess.
@@ -84,7 +85,7 @@ class Sentence:
         """Where the subject that begins at `start` most likely ends, and how sure that is."""
         score = self._verb
         if auxiliary in words.BE | words.HAVE:
-            score = self._complement if auxiliary in words.BE else self._participle
+            score = self.complement if auxiliary in words.BE else self._participle
         best, pending, in_aside = (0.0, end, 0.0), 0, False
         for index in range(start + 1, end):
             word, has_comma = self[index], "," in self.tokens[index].before
@@ -125,7 +126,7 @@ class Sentence:
         if word in words.VERBS:
             is_noun = following in words.VERBS or following in ("of", "and", "or")
             return 3.2 + 1.0 * has_object - 1.5 * is_noun
-        if word in _JOINING or is_adverb(word) or not word.isalpha():
+        if word in _JOINING or is_adverb(word) or word in _IN_NAMES or not word.isalpha():
             return 0
         if word.endswith(("ing", "ed", "s", "tion", "ment")) and not word.endswith("ss"):
             return 0.5 * (words.plain_verb(word) in words.VERBS) + 0.5 * has_object
@@ -139,7 +140,8 @@ class Sentence:
             return 1.5 * (word in DETERMINERS)
         return 3.5 + (self[index + 1] in _OPENS_OBJECT)
 
-    def _complement(self, index: int) -> float:
+    def complement(self, index: int) -> float:
+        """How likely it is that what follows "is" begins here."""
         word, following = self[index], self[index + 1]
         ends_phrase = index + 1 == self.end or following in _JOINING or following in words.RELATIVES
         if word in ("being", "going", "able", "considered", "allowed", "known"):
@@ -147,7 +149,7 @@ class Sentence:
         if is_participle(word):
             return 3 + 1.2 * (ends_phrase or is_adverb(following) or following in words.PARTICLES)
         if word in words.ADJECTIVES or _ADJECTIVE.match(word):
-            return 2.4 + 1.6 * ends_phrase
+            return 1.8 + 2.2 * ends_phrase
         if word in DETERMINERS:
             return 4 if word in ("a", "an") else 3
         if word.endswith("ing"):
