@@ -7,13 +7,23 @@ from numpy.typing import NDArray
 
 from negkb.inference.interest import GROUPING, SEQUENTIAL
 from negkb.inference.items import ANY, Floats, Lists, encode, ranks_within
-from negkb.inference.matrix import Matrix, Sparse, entries_at, keep_entries, rows_of
+from negkb.inference.matrix import (
+    Matrix,
+    Sparse,
+    entries_at,
+    keep_entries,
+    rows_of,
+    store_positions,
+)
 from negkb.inference.tables import BY_GROUP, BY_PEERS, BY_SEQUENCE, PREDECESSORS
 from negkb.inference.training import peer_counts
 from negkb.store.columns import Rows
 
 _COMMON_SHARE, _FEWEST_MEMBERS = 0.15, 10
-_MOST_PER_GROUP = 60
+_MOST_PER_GROUP, _MOST_PER_SUBJECT, _PER_STATEMENT = 50, 90, 5
+_LEAST_TIE, _OTHER_TIE = 0.2, 0.5
+# Peers are chosen for being alike, so a share among them says less than one in a whole group.
+_PEER_WEIGHT = 0.04
 _FEWEST_PREDECESSORS = 5
 
 
@@ -45,7 +55,7 @@ def _candidates(*given: Any) -> Candidates:
 
 
 class CandidateFinder:
-    def __init__(self, matrix: Matrix, peers: Rows, appeals: Floats) -> None:
+    def __init__(self, matrix: Matrix, peers: Rows, centrality: Sparse, appeals: Floats) -> None:
         """`appeals` are by item, and zero for those that are never listed."""
         self._matrix, self._peers, self._appeals = matrix, peers, appeals
         self._listed = np.flatnonzero(appeals).astype(np.int32)
@@ -53,11 +63,15 @@ class CandidateFinder:
         makes_group = matrix.by_property(lambda p: p in GROUPING or p in chosen)
         is_group = makes_group & (matrix.objects != ANY) & (matrix.counts >= _FEWEST_MEMBERS)
         self._groups = np.flatnonzero(is_group)
-        self._memberships = matrix.held[:, self._groups]
+        memberships = matrix.stated[:, self._groups]
+        # What television actors have says little of a physicist who once played himself.
+        ties = entries_at(centrality, rows_of(memberships), self._groups[memberships.indices])
+        memberships.data = np.where(ties > 0, _LEAST_TIE + (1 - _LEAST_TIE) * ties, _OTHER_TIE)
+        self._memberships = memberships
         self._common = self._find_common()
         self._sequences = self._find_sequences()
 
-    def find(self, subjects: NDArray[np.intp], most: int) -> Candidates:
+    def find(self, subjects: NDArray[np.intp]) -> Candidates:
         """The most promising for each subject, each with its strongest evidence."""
         in_sequence = self._sequences.take(np.isin(self._sequences.subjects, subjects))
         parts = (in_sequence, self._by_groups(subjects), self._by_peers(subjects))
@@ -74,16 +88,17 @@ class CandidateFinder:
         order = order[is_best]
         found = found.take(order[ranks_within(pairs[order]) == 0])
         order = order_within(found.subjects, found.strengths * self._appeals[found.items])
-        return found.take(order[ranks_within(found.subjects[order]) < most])
+        subjects = found.subjects[order]
+        # Little can be said with confidence of a subject of which little is known.
+        most = np.minimum(_PER_STATEMENT * self._matrix.degrees[subjects], _MOST_PER_SUBJECT)
+        return found.take(order[ranks_within(subjects) < most])
 
     def _by_peers(self, subjects: NDArray[np.intp]) -> Candidates:
         peers = self._peers[subjects]
         counts = peer_counts(self._matrix, peers, self._listed)
-        counts = keep_entries(counts, counts.data > 1)
+        counts = keep_entries(counts, counts.data > 2)
         rows = rows_of(counts)
-        shares = counts.data / (peers >= 0).sum(axis=1)[rows]
-        # Peers are chosen for being alike, so a share among them says less than one in a group.
-        strengths = np.where(shares < _COMMON_SHARE, shares / 4, shares / 2)
+        strengths = _PEER_WEIGHT * counts.data / (peers >= 0).sum(axis=1)[rows]
         return _candidates(subjects[rows], self._listed[counts.indices], strengths, BY_PEERS)
 
     def _by_groups(self, subjects: NDArray[np.intp]) -> Candidates:
@@ -94,7 +109,7 @@ class CandidateFinder:
         return _candidates(
             np.repeat(subjects[rows_of(memberships)], lengths),
             self._listed[common.indices[at]],
-            common.data[at],
+            common.data[at] * np.repeat(memberships.data, lengths),
             BY_GROUP,
             np.repeat(self._groups[memberships.indices], lengths),
         )
@@ -102,9 +117,10 @@ class CandidateFinder:
     def _find_common(self) -> Sparse:
         """Groups by listed items."""
         matrix = self._matrix
-        common = matrix.holders[self._groups] @ matrix.held[:, self._listed]
-        sizes = matrix.counts[self._groups][rows_of(common)]
-        is_common = (common.data >= _COMMON_SHARE * sizes) & (common.data > 2)
+        members = matrix.stated[:, self._groups].T.tocsr()
+        common = members @ matrix.held[:, self._listed]
+        sizes = np.diff(members.indptr)[rows_of(common)]
+        is_common = (common.data >= _COMMON_SHARE * sizes) & (sizes >= _FEWEST_MEMBERS)
         # A share of a small group may be chance.
         common.data = (common.data / (sizes + _FEWEST_MEMBERS)).astype(np.float32)
         common = keep_entries(common, is_common)
@@ -131,7 +147,7 @@ class CandidateFinder:
 def _successions(matrix: Matrix) -> tuple[Rows, Rows, NDArray[np.intp]]:
     """Holders in order of their first dates, with the places of those whose line is clear."""
     store, columns = matrix.store, matrix.store.columns
-    at = np.r_[tuple(store.span(property) for property in SEQUENTIAL)]
+    at = store_positions(store, SEQUENTIAL)
     at = at[np.isfinite(columns.start[at]) & (columns.object[at] >= 0)]
     at = at[np.argsort(columns.start[at], kind="stable")]
     _, firsts = np.unique(encode(matrix.items_at(at), columns.subject[at]), return_index=True)

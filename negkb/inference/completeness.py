@@ -12,28 +12,30 @@ from numpy.typing import NDArray
 from scipy.special import expit, logit
 
 from negkb.entities import COMPLETE_FOR
+from negkb.facts import Mask
+from negkb.inference.families import AWARDS
 from negkb.inference.confidence import recording_shift
-from negkb.inference.items import ANY, Floats, encode, find, split_by
-from negkb.inference.matrix import Matrix, entries_at, ones_at, rows_of, shown_by_inverses
+from negkb.inference.items import ANY, Codes, Floats, encode, find, split_by
+from negkb.inference.matrix import Matrix, Sparse, entries_at, ones_at, rows_of, shown_by_inverses
 from negkb.inference.similarity import Kinds
-from negkb.inference.tables import Completeness
-from negkb.knowledge.properties import HUMAN, traits
+from negkb.inference.tables import FEWEST_STATEMENTS, Completeness
+from negkb.knowledge.properties import traits
 from negkb.store.columns import NO_VALUE, Rows
 
 # The share that is assumed for a well-described subject where nothing can be checked, and the
 # most that is assumed however well other properties are recorded.
 _ASSUMED, _MOST_ASSUMED = 0.7, 0.85
-# Both halves of a pair can be missing, so pairs alone never show more than this.
-_MOST_BY_SYMMETRY = 0.9
+_LENGTH_SLOPE = 1.5
+# In log-odds: one category is missing more often than all of a family are.
+_CATEGORY_PENALTY = 0.7
 _MOST = 0.995
 _FEWEST_CHECKS = 10
-# Subjects with fewer statements are mere names, and show nothing of the described ones.
-_FEWEST_STATEMENTS = 2
 # With so many values to a holder, having none is a hole in the data rather than a fact.
 _MANY_VALUES = 5
 # Roughly the share of adults who ever have one.
 _NATURAL_SHARES = {"P26": 0.8, "P40": 0.75}
 _MOST_WINNERS_A_YEAR = 4
+_COMMON_SHARE = 0.1
 
 
 class Checks(NamedTuple):
@@ -45,18 +47,23 @@ class Checks(NamedTuple):
 
 def estimate_completeness(matrix: Matrix, kinds: Kinds) -> Completeness:
     size = len(matrix.codes)
-    by_inverses, by_counts = _inverse_checks(matrix, kinds), _count_checks(matrix, kinds)
+    direct = _direct(matrix)
+    by_inverses, by_counts = _inverse_checks(matrix, kinds, direct), _count_checks(matrix, kinds)
     checks = Checks(*map(np.concatenate, zip(by_inverses, by_counts, strict=True)))
     by_property = checks._replace(items=matrix.any_items[checks.items])
     checked = np.bincount(by_property.items, minlength=size)
     fitted = _fit(by_property, np.full(size, logit(_ASSUMED)), spread=2)[checked >= _FEWEST_CHECKS]
     typical = min((fitted.sum() + 3 * logit(_ASSUMED)) / (len(fitted) + 3), logit(_MOST_ASSUMED))
     log_odds = _fit(by_property, np.full(size, max(typical, 0)), spread=1.5)[matrix.any_items]
-    by_item = _with_families(matrix, by_inverses)
-    log_odds = _refine(matrix, by_item, log_odds)
-    is_symmetric = matrix.by_property(lambda p: p in traits(p).inverses)
-    log_odds = np.minimum(log_odds, logit(np.where(is_symmetric, _MOST_BY_SYMMETRY, _MOST)))
-    any_log_odds = _any_log_odds(matrix, by_inverses, by_counts)
+    # The longer a property's lists, the likelier that one goes on beyond what is recorded.
+    lengths = (matrix.values.sum(axis=0).A1 / matrix.counts.clip(min=1)).clip(min=1)
+    assumed = np.minimum(log_odds, typical - _LENGTH_SLOPE * np.log(lengths)[matrix.any_items])
+    by_item = _with_families(matrix, by_inverses, direct)
+    measured, is_measured = _measure(matrix, by_item, log_odds)
+    # Both halves of a pair can be missing, so pairs say little of a particular object.
+    is_measured &= ~matrix.by_property(lambda p: p in traits(p).inverses)
+    log_odds = np.where(is_measured, measured, assumed).clip(max=logit(_MOST))
+    any_log_odds = _any_log_odds(matrix, lengths, by_inverses, by_counts)
     # A source that promises some lists to be complete says that its others are not.
     store = matrix.store
     is_partial = np.isin(matrix.properties, store.columns.object[store.span(COMPLETE_FOR)])
@@ -64,31 +71,52 @@ def estimate_completeness(matrix: Matrix, kinds: Kinds) -> Completeness:
     return Completeness(
         np.minimum(log_odds, most).astype(np.float32),
         np.minimum(any_log_odds, most).astype(np.float32),
+        is_measured,
+        _is_open(matrix),
         np.bincount(by_item.items, minlength=size).astype(np.int32),
         np.bincount(by_item.items, by_item.confirmed, size).astype(np.int32),
     )
 
 
-def _inverse_checks(matrix: Matrix, kinds: Kinds) -> Checks:
+def _is_open(matrix: Matrix) -> Mask:
+    is_common = (matrix.counts >= _COMMON_SHARE * matrix.counts[matrix.any_items]) & (
+        matrix.objects != ANY
+    )
+    is_diffuse = ~np.isin(matrix.any_items, matrix.any_items[is_common])
+    is_open: Mask = is_diffuse & matrix.by_property(lambda p: traits(p).everyone)
+    return is_open
+
+
+def _direct(matrix: Matrix) -> Sparse:
+    """Subjects by items: how many of the subject's own statements imply each."""
     columns = matrix.store.columns
-    shown = [(columns.subject[:0], matrix.codes[:0]), *shown_by_inverses(matrix.store)]
+    at = np.flatnonzero(columns.object != NO_VALUE)
+    return ones_at(columns.subject[at], matrix.items_at(at), matrix.stated.shape) @ matrix.implies
+
+
+def _inverse_checks(matrix: Matrix, kinds: Kinds, direct: Sparse) -> Checks:
+    shown = [*shown_by_inverses(matrix.store), _nominations_shown(matrix)]
     subjects, codes = map(np.concatenate, zip(*shown, strict=True))
     pairs = ones_at(subjects, find(matrix.codes, codes), matrix.stated.shape)
     subjects, items = rows_of(pairs), pairs.indices
-    valued = columns.object != NO_VALUE
-    direct_items = find(
-        matrix.codes, encode(columns.property, columns.object.clip(min=ANY))[valued]
-    )
-    direct = ones_at(columns.subject[valued], direct_items, pairs.shape)
-    confirmed = entries_at(direct, subjects, items)
-    others = entries_at(direct @ matrix.implies, subjects, matrix.any_items[items]) - confirmed
+    confirmed = entries_at(direct, subjects, items).clip(max=1)
+    others = entries_at(direct, subjects, matrix.any_items[items]) - confirmed
     return _checks(matrix, kinds, subjects, items, confirmed, others > 0)
+
+
+def _nominations_shown(matrix: Matrix) -> tuple[Rows, Codes]:
+    """A winner was a nominee."""
+    won, nominated = map(matrix.store.span, AWARDS)
+    columns = matrix.store.columns
+    awards = columns.object[won]
+    kept = (awards >= 0) & np.isin(awards, columns.object[nominated])
+    return columns.subject[won][kept], encode(matrix.store.row(AWARDS[1]) or 0, awards[kept])
 
 
 def _count_checks(matrix: Matrix, kinds: Kinds) -> Checks:
     store, found = matrix.store, [np.zeros((3, 0))]
     for item in np.unique(matrix.any_items).tolist():
-        if counter := traits(store.id_at(matrix.properties[item])).count:
+        if counter := traits(store.id_at(matrix.properties[item])).counter:
             span = store.span(counter)
             subjects, counts = store.columns.subject[span], store.columns.number[span]
             found.append(np.stack((subjects, np.full(len(counts), item), counts))[:, counts > 0])
@@ -106,34 +134,40 @@ def _checks(
     confirmed: Floats,
     has_others: Any,
 ) -> Checks:
-    degrees = matrix.degrees[subjects] - entries_at(
-        matrix.values, subjects, matrix.any_items[items]
-    )
+    degrees = matrix.degrees[subjects] - 1
+    others = degrees + 1 - entries_at(matrix.values, subjects, matrix.any_items[items])
     shifts = recording_shift(degrees, kinds.full_degrees[subjects], has_others)
     checks = Checks(subjects, items, confirmed, shifts)
-    return Checks(*(each[degrees >= _FEWEST_STATEMENTS] for each in checks))
+    return Checks(*(each[others >= FEWEST_STATEMENTS] for each in checks))
 
 
-def _with_families(matrix: Matrix, checks: Checks) -> Checks:
-    """A check of a category is also one of its family, and of its property."""
+def _with_families(matrix: Matrix, checks: Checks, direct: Sparse) -> Checks:
+    """A check of a category is also one of its family, which any category confirms."""
     implied = matrix.implies[checks.items]
-    return Checks(*(each[rows_of(implied)] for each in checks))._replace(items=implied.indices)
+    checks = Checks(*(each[rows_of(implied)] for each in checks))._replace(items=implied.indices)
+    _, at = np.unique(encode(checks.subjects, checks.items), return_index=True)
+    subjects, items, _, shifts = (each[at] for each in checks)
+    return Checks(subjects, items, entries_at(direct, subjects, items).clip(max=1), shifts)
 
 
-def _refine(matrix: Matrix, checks: Checks, log_odds: NDArray[Any]) -> NDArray[Any]:
+def _measure(matrix: Matrix, checks: Checks, log_odds: NDArray[Any]) -> tuple[NDArray[Any], Mask]:
     """Awards differ widely. Each has its own estimate, which starts from its family's."""
     log_odds = log_odds.copy()
-    for item, coverage in _yearly_coverage(matrix):
-        log_odds[item] = max(log_odds[item], logit(coverage))
     checked = np.bincount(checks.items, minlength=len(log_odds))
     is_checked = (checked >= _FEWEST_CHECKS / 2) & (matrix.objects != ANY)
+    is_measured = is_checked.copy()
+    for item, coverage in _yearly_coverage(matrix):
+        # Gaps prove nothing, since those years' winners may not be in the data at all.
+        if logit(coverage) > log_odds[item]:
+            log_odds[item], is_measured[item] = logit(coverage), True
     checks = Checks(*(each[is_checked[checks.items]] for each in checks))
     own = _fit(checks, log_odds, spread=2)
     narrow, broad = rows_of(matrix.implies), matrix.implies.indices
     inherits = (narrow != broad) & is_checked[broad] & (checked[broad] > checked[narrow])
-    log_odds[narrow[inherits]] = own[broad[inherits]]
-    is_heir = np.isin(np.arange(len(own)), narrow[inherits])
-    return np.where(is_heir, _fit(checks, log_odds, spread=1), own)
+    heirs = narrow[inherits]
+    log_odds[heirs] = own[broad[inherits]] - _CATEGORY_PENALTY
+    own[heirs], is_measured[heirs] = _fit(checks, log_odds, spread=1.5)[heirs], True
+    return own, is_measured
 
 
 def _yearly_coverage(matrix: Matrix) -> Iterator[tuple[int, float]]:
@@ -152,7 +186,7 @@ def _yearly_coverage(matrix: Matrix) -> Iterator[tuple[int, float]]:
             yield item, min(len(years) / visible, length, holders) / (length + 2)
 
 
-def _any_log_odds(matrix: Matrix, *routes: Checks) -> NDArray[Any]:
+def _any_log_odds(matrix: Matrix, lengths: NDArray[Any], *routes: Checks) -> NDArray[Any]:
     """The worst of the routes. Pairs are pooled, since those of the famous flatter the rest."""
     size = len(matrix.codes)
     shares = np.full(size, np.nan)
@@ -164,19 +198,16 @@ def _any_log_odds(matrix: Matrix, *routes: Checks) -> NDArray[Any]:
     for item, share in _natural_shares(matrix):
         if np.isnan(shares[item]):
             shares[item] = share
-    values = np.bincount(matrix.values.indices, matrix.values.data, size)
-    shares[np.isnan(shares) | (values > _MANY_VALUES * matrix.counts)] = 0.5
+    shares[np.isnan(shares) | (lengths > _MANY_VALUES)] = 0.5
     log_odds: NDArray[Any] = logit(shares.clip(0.05, _MOST))
     return log_odds
 
 
 def _natural_shares(matrix: Matrix) -> Iterator[tuple[int, float]]:
     """Where nothing can be checked, compare the recorded share of people with that in life."""
-    human = matrix.item("P31", HUMAN)
+    people = matrix.people[matrix.degrees[matrix.people] >= FEWEST_STATEMENTS]
     for property, natural in _NATURAL_SHARES.items():
-        if human is not None and (item := matrix.item(property, None)) is not None:
-            people = matrix.holders[human].indices
-            people = people[matrix.degrees[people] >= _FEWEST_STATEMENTS]
+        if (item := matrix.item(property, None)) is not None:
             share = np.isin(people, matrix.holders[item].indices).sum() / max(len(people), 1)
             yield item, min((share - 1 / np.sqrt(len(people) + 1)) / natural, 0.98)
 

@@ -12,12 +12,23 @@ import numpy as np
 
 from negkb.inference.evidence import Evidence, Target
 from negkb.inference.items import Floats
-from negkb.inference.tables import Completeness, Network
+from negkb.inference.tables import FEWEST_STATEMENTS, Completeness, Network
 
-_DEPTH_SLOPE, _DEEPEST, _NO_VALUES_PENALTY = 1.0, 1.3, 0.7
+# Scales a confidence to just below what a "no" takes, and keeps its order.
+UNSURE = 0.89
+# In log-odds of being recorded: what a tripled description adds (about), up to a little more than
+# a well-described peer's; what having no value of the property takes away; and what it adds that
+# all of the subject's group have the property rather than none.
+_DEPTH_SLOPE, _DEEPEST = 1.0, 1.3
+_NO_VALUES_PENALTY = 1.0
+_GROUP_SLOPE, _TYPICAL_SHARE = 1.5, 0.7
+# A long list is likelier to go on beyond what is recorded.
+_LENGTH_SLOPE = 0.5
+# Below this share of the group, "none at all" is in doubt.
 _USUAL_SHARE = 0.4
-_RARE_ODDS, _RARE_HOLDERS = 0.5, 10
-_BLANK_ODDS, _BLANK_GAIN = 0.1, 0.3
+# Odds that are added for an object without holders, and the holders that halve them.
+_RARE_ODDS, _RARE_HOLDERS = 0.12, 10
+_BLANK_ODDS, _BLANK_GAIN = 0.03, 0.3
 # Nobody is surer than this to have something, whatever the model says.
 _MOST_ODDS = 3
 
@@ -47,17 +58,29 @@ def recording_shift(degree: Any, full_degree: Any, has_values: Any) -> Any:
 
 def confidence(completeness: Completeness, target: Target, evidence: Evidence, odds: Any) -> Any:
     """`odds` are those of `recorded_odds`."""
-    shift = recording_shift(evidence.degree, evidence.full_degree, evidence.values > 0)
+    is_blank = evidence.values == 0
+    degree = evidence.degree + evidence.values
+    shift = recording_shift(degree, evidence.full_degree, 1 - is_blank)
     if target.is_any:
-        missing = e ** -(completeness.any_log_odds.item(target.item) + shift + _NO_VALUES_PENALTY)
+        log_odds = completeness.any_log_odds.item(target.item) + shift + _NO_VALUES_PENALTY
         # What a kind seldom has on record may be rare, or just rarely recorded.
         doubt = np.maximum(1 - evidence.group_share / _USUAL_SHARE, 0)
-        return 1 / (1 + np.maximum(odds, 1) * missing + doubt)
-    missing = e ** -(completeness.log_odds.item(target.item) + shift)
+        return 1 / (1 + np.maximum(odds, 1) * e**-log_odds + doubt)
+    if not completeness.is_measured.item(target.item):
+        shift = shift + _GROUP_SLOPE * (evidence.group_share - _TYPICAL_SHARE)
+        shift = shift - _LENGTH_SLOPE * np.log(evidence.values + is_blank + 0.0)
+    # Where most subjects have one value, whoever has one hardly has room for another.
+    room = min(target.property.mean_values - 0.99, 1)
+    room = room + is_blank * (1 - room)
+    if target.weights is None:
+        odds = odds * room
     # People ask about what they have some reason to believe. That counts most where the data
     # has little to say: on a rare object, or on a property of which the subject has no value.
-    rarity = _RARE_ODDS / (1 + len(target.holders) / _RARE_HOLDERS)
+    rarity = room * _RARE_ODDS / (1 + (len(target.holders) / _RARE_HOLDERS) ** 2)
     relevance = ((evidence.peers_with_property + 0.5) / (evidence.peers + 1)) ** 0.5
-    blank = (evidence.values == 0) * (_BLANK_ODDS * relevance + _BLANK_GAIN * odds / relevance)
-    odds = odds + blank
-    return 1 / (1 + (odds / (1 + odds / _MOST_ODDS) + rarity) * missing)
+    odds = odds + is_blank * (_BLANK_ODDS * relevance + _BLANK_GAIN * odds / relevance)
+    missing = e ** -(completeness.log_odds.item(target.item) + shift)
+    found = 1 / (1 + (odds / (1 + odds / _MOST_ODDS) + rarity) * missing)
+    # Of a mere name, or where the true value is surely missing and could be any, nothing is sure.
+    is_unsure = (degree < FEWEST_STATEMENTS) | (is_blank & completeness.is_open.item(target.item))
+    return found * (1 - is_unsure * (1 - UNSURE))

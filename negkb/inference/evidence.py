@@ -1,6 +1,5 @@
 """Gathers what the data says of absent statements, for one subject or for many."""
 
-from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from math import log1p
@@ -10,26 +9,31 @@ import numpy as np
 from numpy.typing import NDArray
 
 from negkb.facts import Mask
-from negkb.inference.items import ANY, Floats, encode, find, find_one, properties_of, reduce_runs
-from negkb.inference.tables import LIFT_SCALE, WEIGHT_SCALE, Holdings, Predictor
+from negkb.inference.items import Floats, any_code, find_one, reduce_runs
+from negkb.inference.tables import LIFT_SCALE, PEERS, WEIGHT_SCALE, Holdings, Predictor
 from negkb.store.columns import Rows
 
 # The least share of a broad object's holders that its modelled kinds must account for.
 _MODELLED_SHARE = 0.5
 
 
-TARGET_FEATURES = 5
+OWN_BIASES = 24
+_AMOUNTS = 5
+TARGET_FEATURES = _AMOUNTS + OWN_BIASES
+_NOBODY = np.zeros(0, dtype=np.int32)
+# A product with it sums short rows several times faster than `sum` does.
+_ONE_EACH = np.ones(PEERS, dtype=np.float32)
 
 
 class Property(NamedTuple):
     # Its "any" item.
     item: int
-    holders: Rows
-    # How many values each of them has.
-    values: Rows
+    holders: int
     mean_values: float
     # By group, the share of its members that are holders.
     shares: Floats
+    # Its place among those that the network tells apart.
+    bias: int | None
 
 
 class Target(NamedTuple):
@@ -72,28 +76,44 @@ class Gatherer:
         self._holdings = holdings
         self._predictor = predictor
         self._property = lru_cache(1 << 11)(self._describe_property)
+        self._values = lru_cache(1 << 7)(self._count_values)
 
     @cached_property
     def _group_sizes(self) -> NDArray[np.intp]:
         return np.bincount(self._holdings.groups)
 
     def _describe_property(self, item: int) -> Property:
-        holdings, sizes = self._holdings, self._group_sizes
-        holders = holdings.holders.at(item)
-        values = holdings.values[holdings.holders.starts[item] :][: len(holders)]
-        shares = np.bincount(holdings.groups[holders], minlength=len(sizes)) / (sizes + 1)
-        mean_values = float(values.sum() / max(len(values), 1))
-        return Property(item, holders, values, mean_values, shares.astype(np.float32))
+        holders, values = self._holders_and_values(item)
+        sizes = self._group_sizes
+        shares = np.bincount(self._holdings.groups[holders], minlength=len(sizes)) / (sizes + 1)
+        mean_values = max(float(values.sum() / max(len(values), 1)), 1)
+        bias = find_one(self._predictor.properties, item)
+        return Property(item, len(holders), mean_values, shares.astype(np.float32), bias)
+
+    def _count_values(self, item: int) -> NDArray[np.uint8]:
+        """By subject. The extra place is for the -1 that pads short lists of peers."""
+        holders, values = self._holders_and_values(item)
+        counts = np.zeros(len(self._holdings.peers) + 1, dtype=np.uint8)
+        counts[holders] = np.minimum(values, np.iinfo(np.uint8).max)
+        return counts
+
+    def _holders_and_values(self, item: int) -> tuple[Rows, Rows]:
+        starts, holders = self._holdings.holders
+        span = slice(starts[item], starts[item + 1])
+        return holders[span], self._holdings.values[span]
 
     def target(self, any_item: int, items: Sequence[int]) -> Target:
         """The items are those that stand for the object. There may be none."""
         property = self._property(any_item)
         lists = [self._holdings.holders.at(item) for item in items]
         sizes = [len(each) for each in lists]
-        none = property.holders[:0]
-        holders = lists[0] if len(lists) == 1 else np.unique(np.concatenate([none, *lists]))
-        users = len(property.holders)
-        amounts = (len(holders), users, property.mean_values, 1000 * len(holders) / (users + 1))
+        holders = lists[0] if len(lists) == 1 else np.unique(np.concatenate([_NOBODY, *lists]))
+        share = len(holders) / (property.holders + 1)
+        features = np.zeros(TARGET_FEATURES, dtype=np.float32)
+        amounts = len(holders), property.holders, property.mean_values, 1000 * share
+        features[:_AMOUNTS] = 1, *map(log1p, amounts)
+        if property.bias is not None:
+            features[_AMOUNTS + property.bias] = 1
         return Target(
             property,
             items[sizes.index(max(sizes))] if items else any_item,
@@ -101,12 +121,12 @@ class Gatherer:
             any_item in items,
             holders,
             *self._associations(items, sizes, len(holders)),
-            features=np.array([1, *map(log1p, amounts)], dtype=np.float32),
+            features,
         )
 
     def item_target(self, item: int) -> Target:
         codes = self._holdings.codes
-        return self.target(int(find(codes, encode(properties_of(codes[item]), ANY))), [item])
+        return self.target(int(codes.searchsorted(any_code(codes.item(item)))), [item])
 
     def _associations(
         self, items: Sequence[int], sizes: Sequence[int], holders: int
@@ -127,14 +147,12 @@ class Gatherer:
 
     def one(self, subject: int, target: Target) -> tuple[Evidence, list[int]]:
         """The evidence, and the peers who have the item. It is `many` without NumPy's overhead."""
-        holdings = self._holdings
-        peers = holdings.peers[subject]
-        with_item = _among(peers, target.holders)
-        holders = target.property.holders.data
-        at = bisect_left(holders, subject)
-        values = (
-            target.property.values.item(at) if at < len(holders) and holders[at] == subject else 0
-        )
+        holdings, holders = self._holdings, target.holders
+        peers, values = holdings.peers[subject], self._values(target.property.item)
+        with_item = []
+        if len(holders):
+            nearest = holders.take(holders.searchsorted(peers), mode="clip")
+            with_item = peers[nearest == peers].tolist()
         score = lift = top_lift = 0
         clues = self._predictor.clues.at(subject)
         if target.weights is not None and target.lifts is not None:
@@ -143,12 +161,16 @@ class Gatherer:
             lift, top_lift = sum(lifts), max(lifts, default=0)
         evidence = _evidence(
             (
-                len(peers) - peers.tolist().count(-1),
+                PEERS - peers.tolist().count(-1),
                 len(with_item),
-                len(_among(peers, target.property.holders)),
+                PEERS - values.take(peers).tolist().count(0),
                 target.property.shares.item(holdings.groups.item(subject)),
             ),
-            (values, holdings.degrees.item(subject), holdings.full_degrees.item(subject)),
+            (
+                values.item(subject),
+                holdings.degrees.item(subject),
+                holdings.full_degrees.item(subject),
+            ),
             (score, lift / (len(clues) + 1), top_lift),
         )
         return evidence, with_item
@@ -156,40 +178,25 @@ class Gatherer:
     def many(self, subjects: NDArray[Any], target: Target) -> tuple[Evidence, Mask]:
         """The evidence, and which of each subject's peers have the item."""
         holdings, clues = self._holdings, self._predictor.clues
-        peers = holdings.peers[subjects]
-        # The extra place is for the -1 that pads short lists of peers.
-        marks = np.zeros(len(holdings.peers) + 1, dtype=np.int8)
-        marks[target.property.holders] = 1
-        marks[target.holders] = 2
-        marks[-1] = -1
-        found = marks.take(peers)
-        with_item = found == 2
-        at = find(target.property.holders, subjects.astype(np.int32))
-        values = np.append(target.property.values, 0)[at]
+        peers = holdings.peers.take(subjects, axis=0).astype(np.intp)
+        values = self._values(target.property.item)
+        is_holder = np.zeros(len(values), dtype=bool)
+        is_holder[target.holders] = True
+        with_item = is_holder.take(peers)
         score = lift = top_lift = np.zeros(len(subjects), dtype=np.float32)
         if target.weights is not None and target.lifts is not None:
             positions, firsts = clues.positions(subjects)
-            held = clues.values.take(positions)
+            held = clues.values.take(positions).astype(np.intp)
             score = reduce_runs(np.add, target.weights.take(held), firsts)
-            lifts = target.lifts.take(held)
+            lifts = target.lifts.take(held).astype(np.float32)
             lift, top_lift = (reduce_runs(each, lifts, firsts) for each in (np.add, np.maximum))
-        ones = np.ones(peers.shape[1], dtype=np.float32)
-        counts = (each.astype(np.float32) @ ones for each in (found >= 0, with_item, found > 0))
+        counts = np.stack((peers >= 0, with_item, values.take(peers) > 0)) @ _ONE_EACH
         evidence = _evidence(
             (*counts, target.property.shares[holdings.groups[subjects]]),
-            (values, holdings.degrees[subjects], holdings.full_degrees[subjects]),
+            (values[subjects], holdings.degrees[subjects], holdings.full_degrees[subjects]),
             (score, lift / (clues.lengths(subjects) + 1), top_lift),
         )
         return evidence, with_item
-
-
-def _among(peers: Rows, holders: Rows) -> list[int]:
-    if not len(holders):
-        return []
-    found: list[int] = peers[
-        holders.take(holders.searchsorted(peers), mode="clip") == peers
-    ].tolist()
-    return found
 
 
 def _evidence(peers: tuple[Any, ...], sizes: tuple[Any, ...], scores: tuple[Any, ...]) -> Evidence:

@@ -6,8 +6,8 @@ from negkb.knowledge.properties import traits
 _APPEAL = {
     1.0: "P166 P39",
     0.8: "P106 P463 P26 P40",
-    0.6: "P102 P69 P54 P1344 P1411 P607 P2522 P1303",
-    0.45: "P101 P108 P136 P135 P264 P161 P641 P3373",
+    0.6: "P102 P69 P54 P1344 P607 P2522 P1303",
+    0.45: "P1411 P108 P136 P135 P264 P161 P641 P3373",
     0.0: "P140 P172 P91 P1050 P1399 P451 P1038 P53 P97 P511 P512 P1971 P6379 P6886 P462 P1552",
 }
 _APPEAL_OF = {id: appeal for appeal, ids in _APPEAL.items() for id in ids.split()}

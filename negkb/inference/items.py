@@ -21,6 +21,11 @@ def encode(property: Any, object: Any) -> Any:
     return property * np.int64(1 << _OBJECT_BITS) + (object + 1)
 
 
+def any_code(code: Any) -> Any:
+    """The code of the same property with any value."""
+    return code >> _OBJECT_BITS << _OBJECT_BITS
+
+
 def properties_of(codes: Codes) -> Rows:
     return (codes >> _OBJECT_BITS).astype(np.int32)
 
@@ -33,7 +38,7 @@ def find(ordered: NDArray[Any], values: NDArray[Any]) -> Rows:
     """The position of each value in a sorted array, or -1."""
     if not len(ordered):
         return np.full(np.shape(values), -1, dtype=np.int32)
-    at = ordered.searchsorted(values).clip(max=len(ordered) - 1)
+    at = np.minimum(ordered.searchsorted(values), len(ordered) - 1)
     return np.where(ordered[at] == values, at, -1).astype(np.int32)
 
 

@@ -1,6 +1,6 @@
 """A store's statements as sparse matrices of subjects by items."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeAlias
@@ -11,8 +11,8 @@ from scipy import sparse
 
 from negkb.facts import Mask
 from negkb.inference.families import family_links
-from negkb.inference.items import ANY, Codes, Lists, encode, find, objects_of, properties_of
-from negkb.knowledge.properties import traits
+from negkb.inference.items import ANY, Codes, any_code, encode, find, objects_of, properties_of
+from negkb.knowledge.properties import HUMAN, traits
 from negkb.store.columns import NO_VALUE, Rows
 from negkb.store.reader import Store
 
@@ -44,6 +44,13 @@ def entries_at(matrix: Sparse, rows: NDArray[Any], columns: NDArray[Any]) -> NDA
     return np.asarray(matrix[rows, columns]).ravel() if len(rows) else matrix.data[:0]
 
 
+def store_positions(store: Store, properties: Iterable[str]) -> NDArray[np.intp]:
+    """Where the statements of these properties are in the store's columns."""
+    return np.concatenate(
+        [np.arange(span.start, span.stop) for span in map(store.span, properties)]
+    )
+
+
 @dataclass(frozen=True)
 class Matrix:
     store: Store
@@ -64,10 +71,10 @@ class Matrix:
             found.append(inverse_codes)
         direct, items = np.unique(np.concatenate(found), return_inverse=True)
         narrow, broad = family_links(store, direct, np.bincount(items))
-        codes = np.unique(np.concatenate((direct, broad, encode(properties_of(direct), ANY))))
+        codes = np.unique(np.concatenate((direct, broad, any_code(direct))))
         implies = ones_at(
             codes.searchsorted(np.concatenate((codes, codes, narrow))),
-            codes.searchsorted(np.concatenate((codes, encode(properties_of(codes), ANY), broad))),
+            codes.searchsorted(np.concatenate((codes, any_code(codes), broad))),
             (len(codes), len(codes)),
         )
         shape = (len(store.keys), len(codes))
@@ -101,7 +108,7 @@ class Matrix:
     @cached_property
     def any_items(self) -> Rows:
         """For each item, the "any" item of its property."""
-        return find(self.codes, encode(self.properties, ANY))
+        return find(self.codes, any_code(self.codes))
 
     @cached_property
     def values(self) -> Sparse:
@@ -114,23 +121,32 @@ class Matrix:
     def degrees(self) -> Rows:
         return np.diff(self.stated.indptr)
 
+    @cached_property
+    def descriptions(self) -> dict[int, str]:
+        """By row, for the subjects that have more than a class."""
+        store, rows = self.store, np.flatnonzero(self.degrees > 1).tolist()
+        return {row: text for row in rows if (text := store.description(store.id_at(row)))}
+
+    @cached_property
+    def people(self) -> Rows:
+        item = self.item("P31", HUMAN)
+        people: Rows = self.held.indices[:0] if item is None else self.holders[item].indices
+        return people
+
     def by_property(self, describe: Callable[[str], Any], dtype: Any = bool) -> NDArray[Any]:
         """For each item, what the function says of its property."""
         rows, at = np.unique(self.properties, return_inverse=True)
         return np.array([describe(self.store.id_at(row)) for row in rows.tolist()], dtype=dtype)[at]
 
     def items_at(self, span: slice | NDArray[np.intp]) -> Rows:
-        """The item of each statement in a part of the store's columns, or -1."""
+        """The item of each statement in a part of the store's columns."""
         columns = self.store.columns
-        return find(self.codes, encode(columns.property[span], columns.object[span]))
+        return find(self.codes, encode(columns.property[span], columns.object[span].clip(min=ANY)))
 
     def item(self, property: str, object: str | None) -> int | None:
         rows = self.store.row(property), ANY if object is None else self.store.row(object)
         item = -1 if None in rows else int(find(self.codes, encode(*rows)))
         return item if item >= 0 else None
-
-    def lists(self) -> tuple[Lists, Lists]:
-        return Lists.of(self.held), Lists.of(self.holders)
 
 
 def shown_by_inverses(store: Store) -> Iterator[tuple[Rows, Codes]]:

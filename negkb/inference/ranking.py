@@ -16,15 +16,16 @@ from negkb.inference.items import ANY, Floats, encode, ranks_within, split_by
 from negkb.inference.matrix import Matrix, Sparse, entries_at, ones_at, rows_of
 from negkb.inference.scoring import Scorer
 from negkb.inference.similarity import Kinds
-from negkb.inference.tables import BY_PEERS, BY_SEQUENCE, NEGATIVE, Negatives
+from negkb.inference.tables import BY_PEERS, BY_SEQUENCE, FEWEST_STATEMENTS, NEGATIVE, Negatives
 from negkb.knowledge.properties import traits
 from negkb.store.columns import Rows
 
 MOST_NEGATIVES = 30
-_MOST_CANDIDATES = 70
-_BATCH = 50_000
+
+_BATCH = 150_000
 _FEWEST_HOLDERS = 3
 _SURE = 0.9
+_TELLING_SHARE = 0.15
 # Each further negative of the same property counts for this much less.
 _REPETITION = 0.6
 
@@ -40,11 +41,11 @@ class Ranker:
 
     def rank(self, modelled: Rows, rate: Rater | None = None) -> Negatives:
         appeals = self._appeals(modelled)
-        finder = CandidateFinder(self._matrix, self._peers, appeals)
-        subjects = np.flatnonzero(self._peers[:, 0] >= 0)
+        finder = CandidateFinder(self._matrix, self._peers, self._kinds.centrality, appeals)
+        subjects = self.subjects()
         parts = []
         for batch in np.array_split(subjects, len(subjects) // _BATCH + 1):
-            found = finder.find(batch, _MOST_CANDIDATES)
+            found = finder.find(batch)
             entries = self.describe(found)
             interest = rate(found.subjects, found.items) if rate else appeals[found.items]
             entries["interest"] = interest * (
@@ -53,6 +54,11 @@ class Ranker:
             best = self._choose(found.subjects, entries)
             parts.append((found.subjects[best], entries[best]))
         return self.collect(parts)
+
+    def subjects(self) -> NDArray[np.intp]:
+        return np.flatnonzero(
+            (self._peers[:, 0] >= 0) & (self._matrix.degrees >= FEWEST_STATEMENTS)
+        )
 
     def collect(self, parts: list[tuple[Rows, NDArray[Any]]]) -> Negatives:
         subjects, entries = map(np.concatenate, zip(*parts, strict=True))
@@ -90,7 +96,9 @@ class Ranker:
             subjects = found.subjects[at]
             score, having = self._scorer.many(subjects, self._scorer.gatherer.item_target(item))
             confidence[at] = score.confidence
-            expectation[at] = np.where(score.untimely, np.nan, score.expectation)
+            # A film shares its awards with actors, and still can't be one.
+            is_foreign = score.evidence.peers_with_property + score.evidence.values == 0
+            expectation[at] = np.where(score.untimely | is_foreign, np.nan, score.expectation)
             count[at], total[at] = score.evidence.peers_with_item, score.evidence.peers
             examples[at] = self._first_two(subjects, having)
         implied = self._matrix.implies[found.items]
@@ -102,9 +110,9 @@ class Ranker:
         entries["item"], entries["via"] = found.items, found.via
         entries["confidence"] = confidence
         # An odd group of the subject's may make one expect what nobody like it has.
-        expected = found.strengths**0.5 * (share + expectation + 0.01) ** 0.35
+        expected = found.strengths**0.5 * (share + expectation + 0.005) ** 0.5
         entries["interest"] = np.nan_to_num(expected.clip(max=1))
-        is_telling = (share >= found.strengths / 2) & (count > 2) & ~in_sequence
+        is_telling = (share >= _TELLING_SHARE) & ~in_sequence
         entries["evidence"] = np.where(is_telling, BY_PEERS, found.evidence)
         entries["count"], entries["total"] = np.where(in_sequence, found.counts, count), total
         entries["first"] = np.where(in_sequence, found.latest, examples[:, 0])

@@ -12,6 +12,7 @@ from negkb.inference.tables import Completeness, Eras, Holdings, Predictor
 
 # Honours are sometimes given after death, and the first may not be on record.
 _POSTHUMOUS_YEARS, _UNRECORDED_YEARS = 5, 25
+_CHILDHOOD = 16
 IMPOSSIBLE = 0.995
 _TELLING_LOG_ODDS = 2
 
@@ -39,29 +40,31 @@ class Scorer:
 
     def one(self, subject: int, target: Target) -> tuple[Score, list[int]]:
         evidence, peers = self.gatherer.one(subject, target)
-        years = self._eras.died.item(subject), self._eras.gone.item(subject)
+        born, died, gone = self._eras[:3]
+        years = born.item(subject), died.item(subject), gone.item(subject)
         return self._score(target, evidence, *years), peers
 
     def many(self, subjects: NDArray[Any], target: Target) -> tuple[Score, Mask]:
         evidence, peers = self.gatherer.many(subjects, target)
-        years = self._eras.died[subjects], self._eras.gone[subjects]
-        return self._score(target, evidence, *years), peers
+        return self._score(target, evidence, *(each[subjects] for each in self._eras[:3])), peers
 
     def can_deny_all(self) -> Mask:
         """For each "any" item, whether it is recorded well enough for its absence to tell."""
         return self._completeness.any_log_odds > _TELLING_LOG_ODDS
 
-    def beginnings(self, target: Target) -> tuple[float, float]:
-        """When it was founded, and when first recorded. NaN where unknown."""
+    def years(self, target: Target) -> tuple[float, float, float]:
+        """When it was founded, was first recorded, and ended. NaN where unknown."""
         if not target.is_whole:
-            return nan, nan
-        return self._eras.founded.item(target.item), self._eras.first_recorded.item(target.item)
+            return nan, nan, nan
+        founded, first_recorded, ended = self._eras[3:]
+        item = target.item
+        return founded.item(item), first_recorded.item(item), ended.item(item)
 
-    def _score(self, target: Target, evidence: Evidence, died: Any, gone: Any) -> Score:
+    def _score(self, target: Target, evidence: Evidence, born: Any, died: Any, gone: Any) -> Score:
         odds = recorded_odds(self._network, target, evidence)
         found = confidence(self._completeness, target, evidence, odds)
-        founded, first = self.beginnings(target)
+        founded, first, ended = self.years(target)
         impossible = (died + _POSTHUMOUS_YEARS < founded) | (died + _UNRECORDED_YEARS < first)
         found = found + impossible * (found < IMPOSSIBLE) * (IMPOSSIBLE - found)
-        untimely = (gone < founded) | (gone < first)
+        untimely = (gone < founded) | (gone < first) | (ended < born + _CHILDHOOD)
         return Score(evidence, found, odds / (1 + odds), impossible, untimely)

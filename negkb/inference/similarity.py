@@ -8,18 +8,19 @@ from scipy import sparse
 
 from negkb.ids import to_key
 from negkb.inference.families import OCCUPATION
-from negkb.inference.items import ANY, Floats, encode, ranks_within, split_by
+from negkb.inference.items import ANY, Floats, encode, find, ranks_within, split_by
 from negkb.inference.matrix import Matrix, Sparse, keep_entries, rows_of
-from negkb.inference.tables import FEWEST_PEERS, NO_GROUP, PEERS, UNCLASSED
+from negkb.inference.tables import FEWEST_PEERS, FEWEST_STATEMENTS, NO_GROUP, PEERS, UNCLASSED
 from negkb.knowledge.kinship import words
 from negkb.knowledge.properties import traits
 from negkb.store.columns import Rows
 
 CLASS = "P31"
 # Peers are drawn from this many of a group's most prominent members, which keeps the work linear.
-_POOL = 700
-_BATCH = 2_000
-_LARGE_GROUP = 60
+_POOL = 500
+_BATCH = 500
+_LARGE_GROUP = 100
+_LEAST_FULL, _FULL_UNCLASSED = 6, 30
 
 
 class Kinds(NamedTuple):
@@ -41,19 +42,20 @@ def find_kinds(matrix: Matrix) -> Kinds:
     centrality = _centrality(matrix, memberships)
     subjects, items = rows_of(centrality), centrality.indices
     sizes = matrix.counts[items]
-    fitness = centrality.data * np.minimum(sizes / _LARGE_GROUP, 1) ** 0.5 * sizes**0.05
+    fitness = centrality.data * np.minimum(sizes / _LARGE_GROUP, 1) ** 0.5 * sizes**0.1
     order = np.lexsort((-fitness, -precedence[items], subjects))
     order = order[sizes[order] > FEWEST_PEERS]
     best = order[ranks_within(subjects[order]) == 0]
-    # A user's table need not say what its rows are.
-    is_own = matrix.store.keys >= to_key("X1")
-    groups = np.where(is_own, UNCLASSED, NO_GROUP).astype(np.int32)
+    groups = np.where(matrix.degrees > 0, UNCLASSED, NO_GROUP).astype(np.int32)
     groups[subjects[best]] = items[best]
-    groups[matrix.degrees < 2] = NO_GROUP
     full_degrees = np.ones(len(groups), dtype=np.float32)
     for group, members in split_by(groups):
         degrees = matrix.degrees[_members(matrix, groups, group) if group >= 0 else members]
-        full_degrees[members] = max(np.percentile(degrees, 80), 1)
+        full_degrees[members] = np.percentile(degrees, 80)
+    # A user's table has what its columns hold. In Wikidata, a whole kind may be thinly described.
+    is_public = matrix.store.keys < to_key("X1")
+    least = np.where(groups == UNCLASSED, _FULL_UNCLASSED, _LEAST_FULL) * is_public
+    full_degrees = np.maximum(full_degrees, least, dtype=np.float32)
     return Kinds(groups, centrality, _prominence(matrix), full_degrees)
 
 
@@ -69,15 +71,18 @@ def find_peers(matrix: Matrix, kinds: Kinds, wanted: NDArray[np.bool_]) -> Rows:
         count = min(PEERS, len(pool) - 1)
         if count < FEWEST_PEERS:
             continue
-        # Prominent peers are better described, and are names that people know.
         candidates = vectors[pool]
         used, columns = np.unique(candidates.indices, return_inverse=True)
-        dense = np.zeros((len(used), len(pool)), dtype=np.float32)
+        # The last row is for the items that nobody in the pool has.
+        dense = np.zeros((len(used) + 1, len(pool)), dtype=np.float32)
         owners = rows_of(candidates)
+        # Prominent peers are better described, and are names that people know.
         dense[columns, owners] = candidates.data * -(1 + kinds.prominence[pool])[owners]
         for first in range(0, len(subjects), _BATCH):
             batch = subjects[first : first + _BATCH]
-            distances = vectors[batch][:, used] @ dense
+            own = vectors[batch]
+            entries = own.data, find(used, own.indices) % len(dense), own.indptr
+            distances = sparse.csr_matrix(entries, shape=(len(batch), len(dense))) @ dense
             distances[batch[:, None] == pool] = np.inf
             nearest = np.argpartition(distances, count - 1)[:, :count]
             order = np.take_along_axis(distances, nearest, 1).argsort(kind="stable")
@@ -87,7 +92,7 @@ def find_peers(matrix: Matrix, kinds: Kinds, wanted: NDArray[np.bool_]) -> Rows:
 
 def _members(matrix: Matrix, groups: Rows, group: int) -> NDArray[np.intp]:
     if group == UNCLASSED:
-        return np.flatnonzero(matrix.degrees * (matrix.store.keys >= to_key("X1")) > 1)
+        return np.flatnonzero((groups == UNCLASSED) & (matrix.degrees >= FEWEST_STATEMENTS))
     starts = matrix.holders.indptr
     members: NDArray[np.intp] = matrix.holders.indices[starts[group] : starts[group + 1]]
     return members
@@ -156,7 +161,7 @@ def _mentions(matrix: Matrix, subjects: Rows, items: Rows) -> Floats:
     names = {item: _text(store.label_at(matrix.objects[item])) for item in set(items.tolist())}
     chosen = np.flatnonzero(is_occupation)
     for subject, at in split_by(subjects[chosen]):
-        if description := store.description(store.id_at(subject)):
+        if description := matrix.descriptions.get(subject):
             text, found = _text(description), [names[i] for i in items[chosen[at]].tolist()]
             ends = [text.find(name) + len(name) if name in text else 0 for name in found]
             first = min(filter(None, ends), default=0)

@@ -74,7 +74,7 @@ class StoredInference:
         score, peers = self._scorer.one(row, target)
         count, total = len(peers), score.evidence.peers
         if score.impossible:
-            why = self._reasons.by_death(row, *self._scorer.beginnings(target))
+            why = self._reasons.by_death(row, *self._scorer.years(target)[:2])
         else:
             kind = self._reasons.kind(row)
             why = self._reasons.by_peers(target.item, target.is_any, kind, count, total, peers)

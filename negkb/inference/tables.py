@@ -12,7 +12,9 @@ from negkb.store.columns import Rows
 
 FOLDER = "inference"
 PEERS, FEWEST_PEERS, PREDECESSORS = 30, 5, 6
-# In place of a group's item: no group, and the rows of a user's table that names no class.
+# A subject with fewer is a mere name.
+FEWEST_STATEMENTS = 2
+# In place of a group's item: for a row without statements, and for a subject of no known kind.
 NO_GROUP, UNCLASSED = -1, -2
 # Weights and logarithms of lifts are stored as small integers.
 WEIGHT_SCALE, LIFT_SCALE = 1 << 14, 12
@@ -45,6 +47,8 @@ class Predictor(NamedTuple):
     """What tells how likely a subject like this one is to have an item on record."""
 
     targets: Rows
+    # The "any" items of the properties that the network tells apart.
+    properties: Rows
     clues: Lists
     weights: NDArray[np.int16]
     lifts: NDArray[np.int8]
@@ -57,6 +61,10 @@ class Completeness(NamedTuple):
     log_odds: Floats
     # For an "any" item: that a subject with values has at least one of them recorded.
     any_log_odds: Floats
+    # Whether `log_odds` comes from the item or its family, rather than from its property.
+    is_measured: NDArray[np.bool_]
+    # Whether everyone has a value of its property, and no value is common, as with birthplaces.
+    is_open: NDArray[np.bool_]
     checked: Rows
     confirmed: Rows
 
@@ -64,12 +72,14 @@ class Completeness(NamedTuple):
 class Eras(NamedTuple):
     """Years, NaN where unknown."""
 
-    # Per subject: of its death, and by when it had most likely died.
+    # Per subject: of its birth, of its death, and by when it had most likely died.
+    born: Floats
     died: Floats
     gone: Floats
-    # Per item: when it was founded, else first recorded.
+    # Per item: when it was founded, when it was first recorded, and when it ended.
     founded: Floats
     first_recorded: Floats
+    ended: Floats
 
 
 class Standing(NamedTuple):

@@ -5,17 +5,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from negkb.inference.associations import choose_design, clue_matrix, fit_associations
+from negkb.inference.associations import choose_targets, fit_associations
+from negkb.inference.clues import Clues, commonest
 from negkb.inference.confidence import features, peer_odds
-from negkb.inference.evidence import TARGET_FEATURES, Evidence, Gatherer
+from negkb.inference.evidence import OWN_BIASES, TARGET_FEATURES, Evidence, Gatherer
 from negkb.inference.items import Floats, Lists, split_by
 from negkb.inference.matrix import Matrix, Sparse, binary, entries_at, ones_at, rows_of
 from negkb.inference.similarity import Kinds, find_peers
-from negkb.inference.tables import NO_GROUP, Holdings, Network, Predictor
+from negkb.inference.tables import FEWEST_STATEMENTS, Holdings, Network, Predictor
 from negkb.store.columns import Rows
 
 HIDDEN_SHARE = 0.2
-_MOST_SUBJECTS = 16_000
+_MOST_SUBJECTS = 12_000
 # An absent item is drawn with this chance for each peer that has it, and else with about the least.
 _CHANCE_PER_PEER = 0.025
 _STRANGERS_PER_SUBJECT = 4
@@ -52,28 +53,30 @@ def peer_counts(matrix: Matrix, peers: Rows, items: Rows) -> Sparse:
 
 def train(matrix: Matrix, kinds: Kinds, random: np.random.Generator) -> Predictor:
     """Everything is fitted without the hidden facts, as it is without the truly missing ones."""
-    chances = matrix.degrees.clip(max=30) * (kinds.groups != NO_GROUP)
+    chances = matrix.degrees.clip(max=30) * (matrix.degrees >= FEWEST_STATEMENTS)
     is_trainee = random.random(len(chances)) * chances.sum() < chances * _MOST_SUBJECTS
     stated = matrix.stated
     thinned = matrix.without(
         is_trainee[rows_of(stated)] & (random.random(stated.nnz) < HIDDEN_SHARE)
     )
-    design = choose_design(matrix)
-    clues = clue_matrix(thinned, design)
+    targets, clues = choose_targets(matrix), Clues(matrix)
+    given = clues.of(thinned)
     untrained = _untrained(random)
-    fitted = fit_associations(thinned, design, clues)
-    predictor = Predictor(design.targets, Lists.of(clues), *fitted, untrained)
+    fitted = fit_associations(thinned, targets, given, clues.items)
+    uses = np.bincount(matrix.any_items[targets], matrix.counts[targets])
+    properties = commonest(uses, OWN_BIASES)
+    predictor = Predictor(targets, properties, Lists.of(given), *fitted, untrained)
     peers = find_peers(thinned, kinds, is_trainee)
     trainees = np.flatnonzero(peers[:, 0] >= 0)
-    found = (matrix.held[trainees] - thinned.held[trainees])[:, design.targets]
+    found = (matrix.held[trainees] - thinned.held[trainees])[:, targets]
     network = untrained
     if found.nnz >= _FEWEST_FINDS:
         gatherer = Gatherer(holdings_of(thinned, kinds, peers), predictor)
-        counts = peer_counts(thinned, peers[trainees], design.targets)
-        held = thinned.held[trainees][:, design.targets]
+        counts = peer_counts(thinned, peers[trainees], targets)
+        held = thinned.held[trainees][:, targets]
         drawn = _draw(counts, held, found, random)
-        network = _fit(untrained, _examples(gatherer, trainees, design.targets, *drawn), random)
-    return predictor._replace(clues=Lists.of(clue_matrix(matrix, design)), network=network)
+        network = _fit(untrained, _examples(gatherer, trainees, targets, *drawn), random)
+    return predictor._replace(clues=Lists.of(clues.of(matrix)), network=network)
 
 
 def _draw(
