@@ -79,3 +79,13 @@ def build_facts(tmp_path, monkeypatch):
         return Store(tmp_path / "store")
 
     return build_and_open
+
+
+@pytest.fixture(scope="session")
+def physicists(run_folder):
+    """The store of tests/physicists.py. Copy it before changing it."""
+    from tests.physicists import build_physicists
+
+    folder = run_folder / "physicists"
+    with FileLock(run_folder / "physicists.lock"):
+        return folder if folder.exists() else build_physicists(folder)

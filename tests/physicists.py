@@ -1,0 +1,54 @@
+"""A small world with enough peers to infer from, for summaries, hearsay and data sets."""
+
+from tests.worlds import build_world
+
+ADA, BEN, CY, NOBEL, COPLEY, SOCIETY = "Q1001", "Q1002", "Q1003", "Q7191", "Q21", "Q22"
+_TERMS = """
+P19 place of birth
+P20 place of death
+P21 sex or gender
+P26 spouse
+P31 instance of
+P40 child
+P69 educated at
+P106 occupation
+P140 religion
+P166 award received
+P463 member of
+P569 date of birth
+P570 date of death
+P1039 kinship to subject
+P1412 languages spoken
+P1971 number of children
+Q5 human
+Q10 physicist
+Q11 chemist
+Q20 Physics Nobel Prize | P279 Q7191
+Q7191 Nobel Prize
+Q21 Copley Medal
+Q22 Royal Society
+Q23 Ulm
+Q24 Owl College
+Q25 Latin
+Q26 Jainism
+Q27 stepson
+Q28 Lune Club
+Q6581072 female
+"""
+_PEOPLE = """
+Q1001 Ada Quill | P31 Q5 | P106 Q10 | P21 Q6581072 | P19 Q23 | P569 @1901-5-2 | P570 @1990 \
+    | P166 Q21 P585=@1950 | P463 Q22 | P69 Q24 | P140 Q26 | P1971 #0 | P26 Q1002 | P40 Q1003 P1039=Q27
+Q1002 Ben Marsh | P31 Q5 | P106 Q10 | P463 Q22 | P1412 Q25 | P69 Q24
+Q1003 =Cy "Q" Émile;+1 | P31 Q5 | P106 Q11 | P40 none
+"""
+
+
+def _peer(number):
+    held = [f"Q{2000 + number} Peer {'abcdefghij'[number % 10]}{'klmnop'[number // 10]}"]
+    held += ["P31 Q5", "P106 Q10", "P1412 Q25", "P463 Q22"]
+    rest = (("P166 Q20", 2), ("P166 Q21", 3), ("P69 Q24", 4), ("P463 Q28", 5), ("P140 Q26", 1))
+    return " | ".join(held + [statement for statement, step in rest if number % step == 0])
+
+
+def build_physicists(folder, more=""):
+    return build_world(folder, _TERMS + _PEOPLE + "\n".join(map(_peer, range(60))) + "\n" + more)
