@@ -39,7 +39,7 @@ def read_views(path: Path) -> dict[str, float]:
 def mine(
     people: Mapping[str, set[Held]], views: Mapping[str, float], subjects: Iterable[str], k: int
 ) -> dict[str, list[tuple[Held, float]]]:
-    groups = defaultdict(list)
+    groups: dict[Held, list[str]] = defaultdict(list)
     for person in sorted(people, key=lambda id: views.get(id, 0)):
         for property, occupation in people[person]:
             if property == "P106" and occupation:

@@ -68,7 +68,7 @@ def main() -> None:
             (wikidata / "raw/dump/opentapioca-100-items.json.bz2").read_bytes()
         )
         whole = folder / "whole.json.gz"
-        whole.write_bytes(igzip.compress(excerpt.strip(b"[]\n") + b"\n") * 50)  # type: ignore[no-untyped-call]
+        whole.write_bytes(igzip.compress(excerpt.strip(b"[]\n") + b"\n") * 50)
         compare("500 MB of whole entities", whole)
 
 

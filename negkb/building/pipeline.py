@@ -54,6 +54,10 @@ def run(plan: Plan, root: Path) -> None:
     sources = [
         s for each in plan.sources for s in ([each] if isinstance(each, Source) else expand(each))
     ]
+    for setting in vars(plan.inference or Options()).values():
+        # Inference comes last, which is too late to learn of a misspelt name.
+        if isinstance(setting, Path) and not setting.exists():
+            raise SourceError(f"Can't read {setting}: there is no such file.")
     views = [*map(read_views, plan.popularity)]
     try:
         with _work_folder(root.resolve()) as folder, ExitStack() as stack:
@@ -92,7 +96,7 @@ def _write_generation(plan: Plan, views: list[Views], work: Workspace) -> Path:
     choices = [part.path.name for part in parts], plan.classes, plan.min_sitelinks, plan.inference
     digest = hashlib.sha256(repr((choices, about)).encode())
     for each in views:
-        digest.update(each.counts.data)
+        digest.update(each.counts.tobytes() + (b"" if each.by_title else each.keys.tobytes()))
     folder = work.folder / f"data-{digest.hexdigest()[:12]}"
     if not (folder.exists() and done_mark(folder, "facts").exists()):
         for mark in work.folder.glob("*.done"):

@@ -3,9 +3,12 @@
 import datetime
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
 
 from negkb.building import jobs
 from negkb.building.shards import Part
@@ -54,7 +57,8 @@ def read_source(source: Path | Source, work: Workspace, tables: "TableOptions | 
     if source != STANDARD_INPUT and source.is_dir():
         from negkb.sources.sample import parse_sample
 
-        texts = ((path.name, path.read_text("utf-8-sig")) for path in sorted(source.glob("*.txt")))
+        paths = sorted(source.glob("*.txt"))
+        texts = ((path.name, path.read_text("utf-8-sig", errors="replace")) for path in paths)
         return _read_entities(parse_sample(texts), work)
     if format_suffix(source) not in _TABLES and (parts := _read_dump(source, work)) is not None:
         return Shards(About("Wikidata", _date(source, parts)), parts)
@@ -105,7 +109,9 @@ def _read_dump(path: Path, work: Workspace) -> list[Part] | None:
                 is_lines = suffix == ".nt" or (suffix != ".ttl" and start in b"<_")
                 return read_triples(path, chain([first], blocks), work, is_turtle=not is_lines)
         finally:
-            blocks.close()
+            # After a failure, joblib's thread may still be drawing a block.
+            with suppress(ValueError):
+                blocks.close()
     raise SourceError(
         f"Can't read {name_of(path)}: it is not JSON, N-Triples or Turtle in UTF-8, and a table's "
         "name ends in .csv, .tsv, .xlsx or .jsonl."
@@ -116,7 +122,9 @@ def _date(path: Path, parts: list[Part]) -> str | None:
     """The day of the last change, if most entities tell theirs, or else the one in the name."""
     entities, dated, latest = 0, 0, b""
     for shard in map(Part.load, parts):
-        entities, dated = entities + len(shard.entities), dated + len(shard.days)
+        # RDF also names the entities that it only refers to.
+        entities += len(np.unique(shard.statements["owner"]))
+        dated += len(shard.days)
         latest = max([latest, *shard.days.tolist()])
     named = _DATE_IN_NAME.search(
         latest.decode(errors="replace") if dated > entities / 2 else path.name

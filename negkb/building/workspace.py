@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import sys
 import threading
 import time
@@ -37,9 +38,11 @@ class Workspace:
         except ImportError as error:
             raise NegkbError("--scheduler needs Dask. Install negkb's `cluster` extra.") from error
         try:
-            stack.enter_context(Client(scheduler, timeout=10))  # type: ignore[no-untyped-call]
+            client = stack.enter_context(Client(scheduler, timeout=10))  # type: ignore[no-untyped-call]
         except (OSError, ValueError) as error:
             raise NegkbError(f"There is no Dask scheduler at {scheduler}.") from error
+        if not client.nthreads():
+            raise NegkbError(f"The Dask scheduler at {scheduler} has no workers.")
         self._backend, self._clustered = {"backend": "dask", "n_jobs": -1}, True
 
     def run(self, function: Callable[..., bytes], jobs: Iterable[tuple[Any, ...]]) -> list[Path]:
@@ -65,11 +68,17 @@ class Workspace:
         first = [*islice(pending, _INLINE_JOBS + 1)]
         backend = self._backend if self._clustered or len(first) > _INLINE_JOBS else {"n_jobs": 1}
         with joblib.parallel_config(**backend):
-            parallel = joblib.Parallel(return_as="generator", batch_size=1, pre_dispatch="3*n_jobs")
-            for path, result in parallel(joblib.delayed(_call)(*j) for j in chain(first, pending)):
-                unnamed = path.with_suffix(".new")
-                unnamed.write_bytes(result)
-                unnamed.replace(path)
+            parallel = joblib.Parallel(
+                return_as="generator_unordered", batch_size=1, pre_dispatch="3*n_jobs"
+            )
+            results = parallel(joblib.delayed(_call)(*each) for each in chain(first, pending))
+            try:
+                for path, result in results:
+                    path.with_suffix(".new").write_bytes(result)
+                    path.with_suffix(".new").replace(path)
+            except BaseException as error:
+                # This stops the workers, without joblib's warning about unused results.
+                results.throw(error)
         return paths
 
     def say(self, message: str) -> None:
@@ -94,6 +103,8 @@ def _end_with(parent: int) -> None:
             time.sleep(0.1)
         os._exit(1)
 
+    # Ctrl+C reaches every process of the terminal, and it is for the build to stop its workers.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
 
 

@@ -17,6 +17,7 @@ from negkb.ids import Keys, is_id, to_keys
 from negkb.sources.files import Block, name_of, read_blocks
 
 _COUNT_COLUMNS = ("qrank", "views", "pageviews", "popularity", "count")
+_THOUSANDS_OR_FRACTION = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 _PAGE_VIEW = re.compile(rb"[a-z][\w.-]* \S* (\d+ \d+|(\S+ )?[a-z-]+ \d+( \S+)?)\s*$", re.MULTILINE)
 # The count follows the kind of access in daily dumps, and the title in hourly ones.
 _ENGLISH_VIEW = re.compile(
@@ -68,7 +69,7 @@ def _page_views(block: Block) -> tuple[Keys, NDArray[np.float64]]:
 
 def _table(path: Path, blocks: Iterator[Block]) -> Iterator[tuple[Keys, NDArray[np.float64]]]:
     """The rows above the first id are titles and headings."""
-    delimiter, columns, heading = "", None, [""]
+    delimiter, columns, heading, width = "", None, [""], 0
     for block in blocks:
         text = block.data.decode(errors="replace")
         delimiter = delimiter or max("\t;,", key=lambda each: text.count(each, 0, 1 << 16))
@@ -80,6 +81,9 @@ def _table(path: Path, blocks: Iterator[Block]) -> Iterator[tuple[Keys, NDArray[
             if not (columns := columns or _columns(heading, cells)):
                 heading = cells
                 continue
+            width = width or len(heading if len(heading) > 1 else cells)
+            if any(cells[width:]):
+                raise SourceError(f"{name_of(path)}, line {number}: it has too many cells.")
             id, count = (cells[column] if column < len(cells) else "" for column in columns)
             if is_id(id) and count:
                 ids.append(id)
@@ -105,6 +109,6 @@ def _count(text: str, place: str) -> float:
         count = float(text)
     except ValueError:
         count = -1
-    if count < 0 or not isfinite(count):
+    if count < 0 or not isfinite(count) or _THOUSANDS_OR_FRACTION.fullmatch(text):
         raise SourceError(f"{place}: {text[:40]!r} is not a count. Write it like 12345.")
     return count

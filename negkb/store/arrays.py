@@ -10,6 +10,9 @@ from numpy.typing import DTypeLike, NDArray
 
 from negkb.store.layout import damaged
 
+# A smaller file is read, since each mapped one takes up a file descriptor.
+_READ_BYTES = 256 << 10
+
 
 def save_arrays(folder: Path, **arrays: NDArray[Any]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
@@ -31,8 +34,9 @@ def append_array(
 def load_array(folder: Path, name: str) -> NDArray[Any]:
     path = folder / f"{name}.npy"
     try:
+        is_large = path.stat().st_size > _READ_BYTES
         # A plain view, since indexing a memmap is several times slower.
-        return np.asarray(np.load(path, mmap_mode="r"))
+        return np.asarray(np.load(path, mmap_mode="r" if is_large else None))
     except (OSError, ValueError, EOFError) as error:
         raise damaged(path, error) from error
 

@@ -33,7 +33,8 @@ def parse_keys(ids: Sequence[str]) -> Keys:
     ):
         raise ValueError(f"{next(id for id in ids if not is_id(id))!r} is not an id")
     numbers: Keys = np.fromstring(digits, np.int64, sep=" ")
-    return numbers + letters.astype(np.int64) * _LETTER_UNIT
+    numbers += letters.astype(np.int64) * _LETTER_UNIT
+    return numbers
 
 
 def positions(ordered: Keys, keys: Keys) -> Rows:
