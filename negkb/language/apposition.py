@@ -20,7 +20,7 @@ class Apposition:
     def __init__(self, facts: Facts, plausibility: Plausibility) -> None:
         self._facts, self._plausibility = facts, plausibility
 
-    def absorb(self, pieces: Sequence[Piece], *, keep_last: bool) -> list[Piece]:
+    def absorb(self, pieces: Sequence[Piece], *, is_polar: bool) -> list[Piece]:
         """Drop each description that is true of a name beside it, and the namesakes it isn't."""
         done: list[Piece] = []
         for index, piece in enumerate(pieces):
@@ -28,7 +28,12 @@ class Apposition:
                 done.pop()
             elif piece.tag is Tag.NAME and not piece.plural:
                 done.append(self._absorb_before(done, piece))
-            elif keep_last and index == len(pieces) - 1 and "(" not in piece.before:
+            elif (
+                is_polar
+                and not set(piece.before) & set("(,")
+                and (index == len(pieces) - 1 or (done and done[-1].tag is Tag.THE))
+            ):
+                # In "Is Bonn the capital?" it is what is asked.
                 done.append(piece)
             elif not self._absorb_after(done, piece):
                 done.append(piece)

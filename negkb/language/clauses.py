@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import NamedTuple
 
 from negkb.language.pieces import (
@@ -14,7 +15,7 @@ from negkb.language.pieces import (
     Tag,
     UnclearError,
 )
-from negkb.language.wording import IMPLIED
+from negkb.language.wording import IMPLIED, KINDS
 
 _OBJECTS = (*ENTITIES, *PRONOUNS, Tag.BOUND)
 _ADVERBS = (Tag.NOT, *TENSES, Tag.FILLER)
@@ -36,6 +37,8 @@ class Clause:
     joined_by: Tag | None = None
     # It belongs to the noun phrase that the question begins with.
     in_head: bool = False
+    # It stands before a noun that is no head: "is a French actor".
+    modifies: bool = False
     auxiliary: Piece | None = None
     words: list[Word] = field(default_factory=list)
     object: Piece | None = None
@@ -81,6 +84,7 @@ class _Splitter:
         if last.is_empty() and (last.negations or last.has(Tag.PREPOSITION, *CONNECTIVES)):
             raise last.unclear()
         self._close()
+        _mark_predicate_nouns(self._done)
         return self._done
 
     def _take(self, piece: Piece) -> None:
@@ -205,6 +209,8 @@ class _Splitter:
         elif any(each.key == "as" for each in clause.pieces[-2:]):
             clause.words.append(Word(piece, not clause.fronted, _OPEN))
         elif clause.pieces[-1].tag in (*_OBJECTS, Tag.NOUN) and not clause.object.plural:
+            if clause.has(Tag.A) and clause.has(Tag.BE) and piece.key in KINDS:
+                raise UnclearError(piece)
             stranded = clause.fronted or (clause.auxiliary is not None and self._gap_ahead())
             clause.words.append(Word(piece, clause.owning or stranded, _OPEN))
         else:
@@ -309,3 +315,16 @@ class _Splitter:
         if clause.owning and following and following.tag is Tag.NOUN:
             self._clause.owning = True
         self._clause.negations += piece.tag is Tag.EXCEPT
+
+
+def _mark_predicate_nouns(clauses: Sequence[Clause]) -> None:
+    """In "is a French film actor", the words before the noun are read as in a head."""
+    for index, clause in enumerate(clauses):
+        if not clause.has(Tag.BE) or clause.words or clause.negations or clause.in_head:
+            continue
+        run = [clause, *takewhile(lambda each: each.pieces == [each.object], clauses[index + 1 :])]
+        noun = run[-1].object
+        if len(run) > 1 and noun and noun.tag is Tag.CLASS:
+            for each in run:
+                each.modifies = each is not run[-1]
+            run[-1].auxiliary = clause.auxiliary

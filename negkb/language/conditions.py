@@ -103,7 +103,7 @@ class Describer:
     def _options(
         self, clause: Clause, earlier: Sequence[Part], target: Target, *, is_head: bool
     ) -> list[Option]:
-        link = "modifier" if clause.in_head and not is_head else "be"
+        link = "modifier" if clause.modifies or (clause.in_head and not is_head) else "be"
         if clause.fronted and not clause.words:
             return []
         if clause.owning:
@@ -197,7 +197,7 @@ def _qualifies(clause: Clause, previous: Part) -> bool:
         return clause.object is None or clause.object.tag is not Tag.BOUND or previous.negated
     if clause.joined_by or clause.auxiliary or clause.negations or clause.has(Tag.VERB):
         return False
-    if clause.object is None or clause.in_head or clause.owning:
+    if clause.object is None or clause.in_head or clause.owning or before.modifies:
         return False
     if not clause.words and clause.object.tag is not Tag.BOUND:
         # Two nouns in a row are one thing, and denying it denies neither.
@@ -207,7 +207,7 @@ def _qualifies(clause: Clause, previous: Part) -> bool:
     is_origin = bool(clause.words) and clause.words[0].piece.key in ("from", "by")
     if previous.pattern.property in _AWARDS or previous.pattern.object is None:
         return not (before.owning and is_origin)
-    if before.has(Tag.VERB):
+    if before.has(Tag.VERB, Tag.NOUN):
         return previous.negated or not (is_origin or clause.object.tag is Tag.BOUND)
     return previous.negated and not before.owning
 

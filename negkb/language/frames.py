@@ -44,7 +44,7 @@ class Frames:
         """Raises UnclearError unless every piece has its place."""
         pieces = _without_politeness(with_bounds(path))
         is_polar = pieces[0].tag in (*AUXILIARIES, Tag.WHY, Tag.MEANT)
-        pieces = self._apposition.absorb(pieces, keep_last=is_polar)
+        pieces = self._apposition.absorb(pieces, is_polar=is_polar)
         pieces = _question_word_first(pieces)
         while len(pieces) > 1 and pieces[0].tag in _FOLLOW_UPS:
             if pieces[1].tag not in (*_OPENERS, *_FOLLOW_UPS):

@@ -89,7 +89,7 @@ class Linker:
         """Add what the spans may be misspellings of."""
         for span in spans:
             key, single = lattice.key(span), span[1] - span[0] == 1
-            if single:
+            if single and not lattice.is_capital(span[0]):
                 for word in likely_slips(key):
                     if word in SMALL_WORDS or word in NOUNS or word in VERBS or word in REFERENTS:
                         lattice.add_wording(span, word, CONTENT)
@@ -231,7 +231,8 @@ class Linker:
                     continue
                 # Few members of anything are also filed under a class for them.
                 is_members = "member" in key and "P31" in self._plausibility.roles(best.id)
-                cost += _ragged_edges(lattice, span) + 2.5 * is_members
+                is_relation = base in NOUNS and lattice.words[span[1] : span[1] + 1] == ["of"]
+                cost += _ragged_edges(lattice, span) + 2.5 * is_members + is_relation
             elif (
                 single
                 and ordinary
@@ -239,7 +240,9 @@ class Linker:
                 and self._plausibility.is_person(best.id)
             ):
                 continue
-            elif single and ((ordinary and best.prominence < _WELL_KNOWN) or _is_small_number(key)):
+            elif single and (
+                (ordinary and best.prominence < _WELL_KNOWN) or _is_number(lattice, span[0])
+            ):
                 continue
             else:
                 cost += 1.2 * ordinary + _ragged_edges(lattice, span)
@@ -291,8 +294,10 @@ class Linker:
             lattice.add((span[0], span[1] + (possessive and not token.possessive)), 0, piece)
 
 
-def _is_small_number(key: str) -> bool:
-    return key.isdigit() and len(key) < 3
+def _is_number(lattice: Lattice, index: int) -> bool:
+    """As in "3 children" and "in 1917", and unlike "who directed 1917"."""
+    word = lattice.words[index]
+    return word.isdigit() and (len(word) < 3 or lattice.words[index - 1] == "in")
 
 
 def _ragged_edges(lattice: Lattice, span: Span) -> float:

@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from negkb.entities import Text
-from negkb.ids import is_property
+from negkb.entities import COMPLETE_FOR, DENIES, Text
+from negkb.ids import is_property, is_wikidata
 from negkb.language.lookup import Candidate, Match
 from negkb.language.spelling import SHORTEST_MISSPELT, is_same_given_name, slips
 from negkb.language.statistics import Statistics, write_statistics
@@ -70,7 +70,7 @@ def _entries(store: Store, uses: Sequence[int]) -> Iterator[Entry]:
             for name in names:
                 key = name_key(name)
                 if is_property(id):
-                    if uses[row]:
+                    if (uses[row] or not is_wikidata(id)) and id not in (COMPLETE_FOR, DENIES):
                         yield _PROPERTY + stem_key(key), row, match
                     continue
                 yield key, row, match

@@ -13,6 +13,7 @@ _CUES = frozenset(
     for phrase, readings in SMALL_WORDS.items()
     if any(piece.tag in NEGATIONS for piece in readings[0])
 )
+_OFTEN_BEFORE_NO = frozenset(("with", "has", "have", "had", "but", "and"))
 _NEVER_BEFORE_NO = frozenset(("of", "on", "from", "by", "the", "is", "was", "did", "does", "in"))
 
 
@@ -66,7 +67,8 @@ def _is_licensed(words: Sequence[str], index: int) -> bool:
     """Whether it stands where a condition of the question begins."""
     before = [tag for word in words[:index] for tag in _tags(word)]
     if words[index] in ("no", "zero"):
-        return words[index - 1] in ("with", "has", "have", "had", "but", "and") and index > 0
+        is_ours = words[index - 2] in TERMS["speakers"]
+        return index > 0 and not is_ours and words[index - 1] in _OFTEN_BEFORE_NO
     if _tags(words[index]) == [Tag.EXCEPT]:
         return True
     while before and before[-1] in (*AUXILIARIES, Tag.FILLER, Tag.NOW):
@@ -76,8 +78,13 @@ def _is_licensed(words: Sequence[str], index: int) -> bool:
 
 def _is_in_title(words: Sequence[str], index: int) -> bool:
     cue, before = words[index], words[:index]
-    near = {*words[max(index - 2, 1) : index], *words[index + 1 : index + 4]}
-    if near & TERMS["speakers"] and not {"show", "tell", "give", "find"} & set(before[:3]):
+    near = {*words[max(index - 2, 1) : index], *words[index + 1 : index + 3]}
+    is_inverted = index > 1 and cue == "not" and _tags(words[index - 2])[-1] in AUXILIARIES
+    if (
+        not is_inverted
+        and near & TERMS["speakers"]
+        and not {"show", "tell", "give", "find"} & set(before[:3])
+    ):
         return True
     if cue in ("no", "zero") and words[index + 1 : index + 2] != ["longer"]:
         if not before or before[-1] in _NEVER_BEFORE_NO:
@@ -102,7 +109,11 @@ def _awaits_title(before: Sequence[str], cue: str) -> bool:
         return False
     if cue == "not" and auxiliaries == [len(before) - 1]:
         return False
-    if before[0] == "when" or TERMS["qualities"] & set(before[: min(auxiliaries, default=4)]):
+    if (
+        before[:1] == ["when"]
+        and len(before) < 4
+        or TERMS["qualities"] & set(before[: min(auxiliaries, default=4)])
+    ):
         return True
     return any(
         before[index - 1] == "the" and before[index] in TERMS["works"]

@@ -91,11 +91,14 @@ class Senses:
             found = self._open(senses_of(words), target)
         elif not object.candidates:
             return []
+        elif not worded and not clause.owning and _lacks_verb(clause):
+            return []
         elif not words and link == "be" and not self._is_predicate(clause, object):
             return []
         else:
             weights = senses_of(words) if words else _implied(link)
-            found = self._named(weights, object, target, implied=not worded)
+            vague = object.tag is Tag.CLASS and all(word.piece.meaning.light for word in words)
+            found = self._named(weights, object, target, implied=not worded or vague)
         return sorted(found, key=lambda option: -option.score)
 
     def _is_predicate(self, clause: Clause, noun: Piece) -> bool:
@@ -171,7 +174,11 @@ class Senses:
         fit = plausibility.fit(entity, sense.turned())
         if fit > USUAL:
             return max(fit, _SHOWN)
-        return fit if fit > (UNTOLD if name.tag is Tag.CLASS else LEAST) else 0.0
+        if fit == UNTOLD:
+            return fit if name.tag is Tag.NAME else 0.0
+        return (
+            fit if fit > (LEAST if sense.inverse and name.tag is Tag.NAME else USUAL / 2) else 0.0
+        )
 
     def _is_rare(self, name: Piece, candidate: Candidate, sense: Sense) -> bool:
         """Whether the data gives too little ground to read a property into the bare name."""
@@ -199,6 +206,10 @@ class Senses:
         )
 
 
+def _lacks_verb(clause: Clause) -> bool:
+    return clause.auxiliary is not None and clause.auxiliary.tag is Tag.DO and not clause.fronted
+
+
 def _implied(link: str) -> Weights:
     return PREPOSITIONS[link].named if link in PREPOSITIONS else IMPLIED[link].named
 
@@ -213,6 +224,9 @@ def _without_object(clause: Clause, words: Sequence[Word]) -> Weights:
     if words and words[-1].piece.tag is Tag.PREPOSITION and not clause.has(Tag.ONES):
         return {}
     weights = senses_of(words)
+    if any(each.key in TERMS["offices"] for each in content):
+        # A head of government isn't always a prime minister.
+        return {}
     if clause.has(Tag.NOUN):
         if clause.in_head:
             return weights if clause.has(Tag.LESS) else {}

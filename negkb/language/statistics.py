@@ -7,8 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from negkb.entities import COMPLETE_FOR, DENIES
 from negkb.ids import is_wikidata
 from negkb.store.arrays import load_array, save_arrays
+from negkb.store.columns import Rows
 from negkb.store.reader import Store
 
 INSTANCE_OF, SUBCLASS_OF, PART_OF = "P31", "P279", "P361"
@@ -35,6 +37,29 @@ def _family_links(property: str) -> tuple[str, ...]:
     return FAMILIES.get(property, ()) if is_wikidata(property) else (SUBCLASS_OF,)
 
 
+def _spoken_of(store: Store) -> Rows:
+    """Each statement's property. A denial speaks of what it denies, and a promise of nothing."""
+    properties, denials = store.columns.property.copy(), store.span(DENIES)
+    properties[store.span(COMPLETE_FOR)] = -1
+    objects, firsts, each = np.unique(
+        store.columns.object[denials], return_index=True, return_inverse=True
+    )
+    denied = []
+    for object, subject in zip(
+        objects.tolist(), store.columns.subject[denials][firsts].tolist(), strict=True
+    ):
+        named = (
+            property
+            for statement in store.statements(store.id_at(subject), DENIES)
+            if object >= 0 and statement.value == store.id_at(object)
+            for property in statement.qualifiers.get(DENIES, ())
+        )
+        row = next((store.row(id) for id in named if isinstance(id, str)), None)
+        denied.append(-1 if row is None else row)
+    properties[denials] = np.array(denied, dtype=np.int32)[each]
+    return properties
+
+
 def write_statistics(store: Store, folder: Path) -> None:
     from scipy import sparse
 
@@ -55,10 +80,11 @@ def write_statistics(store: Store, folder: Path) -> None:
             total = counts + links @ total
         return total
 
-    roles = matrix(columns.object, columns.property)
-    has, valued = matrix(columns.subject, columns.property).sign(), roles.sign()
+    properties = _spoken_of(store)
+    roles = matrix(columns.object, properties)
+    has, valued = matrix(columns.subject, properties).sign(), roles.sign()
     members = with_narrower(narrower(INSTANCE_OF), narrower(SUBCLASS_OF)).sign()
-    used = np.unique(columns.property)
+    used = np.unique(properties[properties >= 0])
     families = [_family_links(store.id_at(row)) for row in used.tolist()]
     for links in filter(None, dict.fromkeys(families)):
         rows = used[[each == links for each in families]]
