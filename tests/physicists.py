@@ -2,7 +2,7 @@
 
 from tests.worlds import build_world
 
-ADA, BEN, CY, NOBEL, COPLEY, SOCIETY = "Q1001", "Q1002", "Q1003", "Q7191", "Q21", "Q22"
+ADA, BEN, CY, NOBEL, COPLEY, SOCIETY = "Q1001", "Q1002", "Q1003", "Q7191", "Q121", "Q122"
 _TERMS = """
 P19 place of birth
 P20 place of death
@@ -25,28 +25,29 @@ Q10 physicist
 Q11 chemist
 Q20 Physics Nobel Prize | P279 Q7191
 Q7191 Nobel Prize
-Q21 Copley Medal
-Q22 Royal Society
+Q121 Copley Medal
+Q122 Royal Society
 Q23 Ulm
 Q24 Owl College
-Q25 Latin
-Q26 Jainism
+Q125 Latin
+Q126 Jainism
 Q27 stepson
 Q28 Lune Club
 Q6581072 female
 """
 _PEOPLE = """
 Q1001 Ada Quill | P31 Q5 | P106 Q10 | P21 Q6581072 | P19 Q23 | P569 @1901-5-2 | P570 @1990 \
-    | P166 Q21 P585=@1950 | P463 Q22 | P69 Q24 | P140 Q26 | P1971 #0 | P26 Q1002 | P40 Q1003 P1039=Q27
-Q1002 Ben Marsh | P31 Q5 | P106 Q10 | P463 Q22 | P1412 Q25 | P69 Q24
+    | P166 Q121 P585=@1950 | P463 Q122 | P69 Q24 | P140 Q126 | P1971 #0 | P26 Q1002 \
+    | P40 Q1003 P1039=Q27
+Q1002 Ben Marsh | P31 Q5 | P106 Q10 | P463 Q122 | P1412 Q125 | P69 Q24
 Q1003 =Cy "Q" Émile;+1 | P31 Q5 | P106 Q11 | P40 none
 """
 
 
 def _peer(number):
     held = [f"Q{2000 + number} Peer {'abcdefghij'[number % 10]}{'klmnop'[number // 10]}"]
-    held += ["P31 Q5", "P106 Q10", "P1412 Q25", "P463 Q22"]
-    rest = (("P166 Q20", 2), ("P166 Q21", 3), ("P69 Q24", 4), ("P463 Q28", 5), ("P140 Q26", 1))
+    held += ["P31 Q5", "P106 Q10", "P1412 Q125", "P463 Q122"]
+    rest = (("P166 Q20", 2), ("P166 Q121", 3), ("P69 Q24", 4), ("P463 Q28", 5), ("P140 Q126", 1))
     return " | ".join(held + [statement for statement, step in rest if number % step == 0])
 
 

@@ -52,16 +52,22 @@ def _positives(judge: Judge, subject: str, narrator: Narrator, facts: list[Fact]
     by_property = {fact.property: fact for fact in facts}
     dates = {place: by_property.get(_DATES[place]) for place in _DATES if place in by_property}
     facts = [fact for fact in facts if fact not in dates.values()][:POSITIVES]
-    facts.sort(key=lambda fact: (place_in_story(fact.property), fact.property, -fact.score))
-    for index, fact in enumerate(facts):
+    told = [(fact, narrator.predicate(fact, dates.get(fact.property))) for fact in facts]
+    told.sort(key=lambda pair: (_place(*pair), pair[0].property, -pair[0].score))
+    for index, (fact, predicate) in enumerate(told):
         value = fact.finding.value
         pattern = Pattern(fact.property, value if isinstance(value, str) else None, tense="ever")
         judgement = judge.shown(pattern, [fact.finding])
-        also = index and facts[index - 1].property == fact.property
-        predicate = narrator.predicate(fact, dates.get(fact.property))
+        also = index and told[index - 1][0].property == fact.property
         text = f"{narrator.pronoun if index else narrator.name} {_also(predicate, bool(also))}"
         item = value_item(judge, value, judgement, subject, pattern)
         yield item._replace(property=fact.property, text=sentence(text))
+
+
+def _place(fact: Fact, predicate: str) -> int:
+    """In a user's own data, only the wording shows which column tells a row's kind."""
+    is_kind = not is_wikidata(fact.property) and predicate.startswith(("is a ", "is an "))
+    return place_in_story("P31" if is_kind else fact.property)
 
 
 def _also(predicate: str, again: bool) -> str:

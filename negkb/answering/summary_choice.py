@@ -8,11 +8,11 @@ from typing import NamedTuple
 from negkb.answering.evidence import Finding, Route, latest_amounts
 from negkb.answering.summary_topics import topic, weight
 from negkb.answering.verdicts import Judge
-from negkb.entities import Date, Entity, Rank, Text, Unspecified
-from negkb.ids import to_keys
+from negkb.entities import Date, Entity, Quantity, Rank, Text, Unspecified
+from negkb.ids import is_wikidata, to_keys
 from negkb.knowledge.kinship import head, is_competition, is_honorary, words
 from negkb.knowledge.links import items
-from negkb.knowledge.properties import HUMAN, traits
+from negkb.knowledge.properties import COUNTED_BY, HUMAN, traits
 from negkb.knowledge.states import MODERN_STATE
 from negkb.knowledge.time import stated_ending
 from negkb.language.wording import REFERENTS
@@ -23,7 +23,9 @@ _SAME_TOPIC, _SAME_PROPERTY = 0.7, 0.4
 # On live Wikidata each property and value costs a part of a request.
 _MOST_PROPERTIES, _MOST_VALUES = 24, 60
 # How a value compares with the others of its property: the power of its fame, and factors.
-_FAME, _DESCRIBED, _LATER, _PREFERRED, _MINOR = 0.3, 5, 0.95, 2, 0.4
+_FAME, _PREFERRED, _MINOR = 0.3, 2, 0.4
+_DESCRIBED, _PARTLY, _LATER = 5, 0.6, 0.95
+_LAST_RESORT = 0.001
 _KINSHIP = "P1039"
 _PLAIN_DATATYPES = (None, "wikibase-item", "time", "quantity", "string", "monolingualtext")
 _LONGEST_TEXT = 100
@@ -68,8 +70,11 @@ def _candidates(judge: Judge, entity: Entity) -> Iterator[Fact]:
     for property, findings in found.items():
         named = [f for f in findings if not isinstance(f.value, str) or facts.label(f.value)]
         merits = _merits(judge, entity, property, named, fame) if named[1:] else [1.0] * len(named)
+        # The class that all the rows of a table share.
+        is_plain = property == "P31" and not is_wikidata(entity.id)
+        most = _LAST_RESORT if is_plain else weight(property)
         for finding, merit in zip(named, merits, strict=True):
-            yield Fact(property, finding, weight(property) * merit / max(merits))
+            yield Fact(property, finding, most * merit / max(merits))
 
 
 def _can_be_told(judge: Judge, property: str) -> bool:
@@ -87,6 +92,9 @@ def _findings(entity: Entity, property: str) -> list[Finding]:
         value = statement.value
         is_blank = isinstance(value, Unspecified) or value in (entity.id, HUMAN)
         if is_blank or statement.rank is Rank.DEPRECATED:
+            continue
+        # "No children" is told among the negatives.
+        if property in COUNTED_BY and isinstance(value, Quantity) and value.amount == 0:
             continue
         if isinstance(value, Text) and len(value.text) > _LONGEST_TEXT:
             continue
@@ -109,14 +117,20 @@ def _merits(
         elif isinstance(value, str):
             label = judge.phrases.name(value)
             merit *= _standing(judge, entity, property, value, fame[value])
-            places = [mentioned.get(word) for word in words(label) if word not in ("of", "the")]
-            if places and None not in places:
-                merit *= _DESCRIBED * _LATER ** min(filter(None, places))
+            merit *= _described(label, mentioned)
             merit *= _MINOR if is_honorary(label) else 1
             if traits(property).membership or traits(property).nesting == "place":
                 merit *= _MINOR if stated_ending(statement) else 1
         merits.append(merit)
     return merits
+
+
+def _described(label: str, mentioned: dict[str, int]) -> float:
+    """More for what the description names, and names early. "Actor" half names "film actor"."""
+    if (place := mentioned.get(head(label))) is None:
+        return 1
+    is_whole = all(word in mentioned for word in words(label) if word not in ("of", "the"))
+    return max(1, _DESCRIBED * _LATER**place * (1 if is_whole else _PARTLY))
 
 
 def _mentions(description: str) -> dict[str, int]:
@@ -130,6 +144,9 @@ def _mentions(description: str) -> dict[str, int]:
 
 
 def _standing(judge: Judge, entity: Entity, property: str, value: str, fame: float) -> float:
+    if not is_wikidata(property):
+        # In a user's own data, fame is only how many rows share the value.
+        return float((fame + 1) ** -_FAME)
     if property == "P106":
         subject, held = to_keys([entity.id]), [(property, value)]
         return float(judge.inference.expectedness(subject, held, ())[0]) ** 0.5

@@ -5,11 +5,11 @@ import re
 from negkb.answering.summary_choice import Fact
 from negkb.answering.summary_topics import topic
 from negkb.answering.verdicts import Judge
-from negkb.entities import Date, Text
+from negkb.entities import Date, Quantity, Text
 from negkb.ids import is_wikidata
 from negkb.knowledge.links import items
 from negkb.knowledge.phrases import date_text, with_article
-from negkb.knowledge.properties import FEMALE, HUMAN, MALE, traits
+from negkb.knowledge.properties import COUNTED_BY, FEMALE, HUMAN, MALE, traits
 from negkb.knowledge.time import death, is_dissolved, stated_ending
 from negkb.question import Pattern
 
@@ -93,9 +93,11 @@ class Narrator:
         if template and isinstance(value, Date):
             return template.format(o=_when(value), a=text)
         label = self._phrases.name(property)
-        if isinstance(value, Text):
-            return f'has "{text}" as {label}'
-        return f"has {with_article(label)} of {text}"
+        if property in COUNTED_BY:
+            return f"has {text} {self._phrases.values_name(COUNTED_BY[property], one=text == '1')}"
+        if isinstance(value, Quantity) and not label.endswith("s"):
+            return f"has {with_article(label)} of {text}"
+        return f'has "{text}" as {label}' if isinstance(value, Text) else f"has {text} as {label}"
 
 
 def _when(date: Date) -> str:

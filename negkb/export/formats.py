@@ -4,6 +4,7 @@ import codecs
 import csv
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import islice
 from typing import BinaryIO
 
@@ -13,7 +14,8 @@ from negkb.errors import UsageError
 from negkb.export.records import Record
 
 # A spreadsheet runs a cell that begins with one of these, and may cut a line at any separator.
-_FORMULA = re.compile(r'(^|[;\t\r\n])(?=[\s"]*[=+\-@＝＋－＠])')
+_SIGN = re.compile("[-=+@＝＋－＠]")
+_FORMULA = re.compile(rf'(^|[;\t\r\n])(?=[\s"]*{_SIGN.pattern})')
 _PARQUET_TYPES = {
     **dict.fromkeys(("rank", "asked"), "int64"),
     **dict.fromkeys(("confidence", "interest", "peer_share"), "float64"),
@@ -30,9 +32,13 @@ def write_csv(records: Iterable[Record], file: BinaryIO) -> None:
     writer = csv.writer(codecs.getwriter("utf-8")(file))
     writer.writerow(Record._fields)
     writer.writerows(
-        [_FORMULA.sub(r"\1'", cell) if isinstance(cell, str) else cell for cell in record]
-        for record in records
+        [_as_text(cell) if isinstance(cell, str) else cell for cell in record] for record in records
     )
+
+
+@lru_cache(1 << 12)
+def _as_text(cell: str) -> str:
+    return _FORMULA.sub(r"\1'", cell) if _SIGN.search(cell) else cell
 
 
 def write_parquet(records: Iterable[Record], file: BinaryIO) -> None:

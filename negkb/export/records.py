@@ -143,8 +143,11 @@ def _negatives_of(
 
 def _members(judge: Judge, linker: Linker, among: Keys, name: str) -> Mask:
     """Of a name's bearers, the likeliest that is a class or an occupation."""
+    about = judge.facts.about
+    # In a user's own data, the column that tells a row's kind is one of these.
+    properties = (*_KINDS, *about.peer_properties, *about.single_valued)
     for id in [name] if is_id(name) else [each.id for each in linker.candidates(name)]:
-        patterns = (Pattern(property, id) for property in _KINDS)
+        patterns = (Pattern(property, id) for property in properties)
         found: Mask = np.any(
             [judge.evidence.suspects(among, p, Strength.SURE) for p in patterns], axis=0
         )

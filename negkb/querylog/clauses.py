@@ -204,7 +204,7 @@ def _first_predicate(
     following = sentence[sentence.after_adverbs(after)]
     is_verb = auxiliary or following in words.VERBS
     if fronted in BE | HAVE and not auxiliary:
-        is_verb = sentence.complement(sentence.after_adverbs(after)) >= LIKELY - 1
+        is_verb = is_participle(following) or following in words.ADJECTIVES
     is_nested = not words.RELATIVES.isdisjoint(sentence.plain[at:end])
     is_report = sentence[sentence.after_adverbs(at)] in words.REPORTING - {"feel", "write", "know"}
     is_sure = fronted and sureness >= LIKELY and is_verb and sentence[after - 1] != "no"

@@ -85,7 +85,7 @@ class Sentence:
         """Where the subject that begins at `start` most likely ends, and how sure that is."""
         score = self._verb
         if auxiliary in words.BE | words.HAVE:
-            score = self.complement if auxiliary in words.BE else self._participle
+            score = self._complement if auxiliary in words.BE else self._participle
         best, pending, in_aside = (0.0, end, 0.0), 0, False
         for index in range(start + 1, end):
             word, has_comma = self[index], "," in self.tokens[index].before
@@ -140,8 +140,7 @@ class Sentence:
             return 1.5 * (word in DETERMINERS)
         return 3.5 + (self[index + 1] in _OPENS_OBJECT)
 
-    def complement(self, index: int) -> float:
-        """How likely it is that what follows "is" begins here."""
+    def _complement(self, index: int) -> float:
         word, following = self[index], self[index + 1]
         ends_phrase = index + 1 == self.end or following in _JOINING or following in words.RELATIVES
         if word in ("being", "going", "able", "considered", "allowed", "known"):
