@@ -10,7 +10,7 @@ from negkb.build import build_store
 from negkb.store.reader import Store
 
 # The first of each is the price of starting, which would flatter the ratio.
-ROWS, QUERIES = (100, 1_000, 10_000), (100, 4_000, 40_000)
+ROWS, QUERIES = (100, 600, 6_000), (100, 2_000, 20_000)
 _WORDINGS = (
     "why didn't {} win the {}",
     "why did {} not receive a {}",

@@ -65,7 +65,7 @@ def notable_negatives(judge: Judge, hearsay: Hearsay, subject: str) -> Iterable[
         Negative(pattern, judgement, interests.get((pattern.property, pattern.object)))
         for pattern, judgement in ranked_negatives(judge, subject, estimates)
     )
-    rumours = hearsay.about(subject)
+    rumours = hearsay.about(judge.facts, subject)
     return with_rumours(judge, subject, negatives, rumours) if rumours else negatives
 
 

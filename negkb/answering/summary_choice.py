@@ -130,7 +130,7 @@ def _described(label: str, mentioned: dict[str, int]) -> float:
     if (place := mentioned.get(head(label))) is None:
         return 1
     is_whole = all(word in mentioned for word in words(label) if word not in ("of", "the"))
-    return max(1, _DESCRIBED * _LATER**place * (1 if is_whole else _PARTLY))
+    return max(1.0, _DESCRIBED * pow(_LATER, place) * (1 if is_whole else _PARTLY))
 
 
 def _mentions(description: str) -> dict[str, int]:

@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import shutil
 from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
@@ -31,6 +32,8 @@ def write(
     draft = target.with_name(f".{target.name}.{os.getpid()}.new")
     try:
         with draft.open("wb") as file:
+            if target.exists():
+                shutil.copymode(target, draft)
             _write_file(records, file, format)
         draft.replace(target)
     finally:

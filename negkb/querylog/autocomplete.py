@@ -42,18 +42,19 @@ def probe(
 
 def _suggestions(service: "_Autocomplete", names: Iterable[str], depth: int) -> Iterator[str]:
     seen: set[str] = set()
-    # A reply that is shorter than some other wasn't cut off, so no suffix can add to it.
     page = 1
     for name in names:
         level = [pattern.format(name.lower()) + " " for pattern in PATTERNS]
-        for _ in range(depth + 1):
+        for letters in range(depth + 1):
             replies = {prefix: service.suggest(prefix) for prefix in level}
             for found in replies.values():
                 yield from (each for each in dict.fromkeys(found) if each not in seen)
                 seen.update(found)
             page = max([page, *map(len, replies.values())])
-            full = (prefix for prefix, found in replies.items() if len(found) == page)
-            level = [prefix + letter for prefix in full for letter in ascii_lowercase]
+            # Past the first letter, only a reply that may have been cut off is worth 26 more.
+            least = page if letters else 1
+            fruitful = (prefix for prefix, found in replies.items() if len(found) >= least)
+            level = [prefix + letter for prefix in fruitful for letter in ascii_lowercase]
 
 
 class _Autocomplete:

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from negkb.errors import StoreError, UsageError
+from negkb.facts import Facts
 from negkb.question import Pattern, Tense
 
 logger = logging.getLogger(__name__)
@@ -36,7 +37,7 @@ _ADD = """
 _FIND = """
     SELECT subject, key, group_concat(source, ', '), predicate, object_text,
            property, object, tense, sum(asked)
-    FROM rumours WHERE subject = ? GROUP BY key ORDER BY sum(asked) DESC, key
+    FROM rumours WHERE subject IN ({}) GROUP BY key ORDER BY sum(asked) DESC, key
 """
 
 
@@ -68,13 +69,16 @@ class Hearsay:
         self._file = store and store.absolute() / FILE
         self._complained = False
 
-    def about(self, subject: str) -> Sequence[Rumour]:
-        """The most asked first."""
+    def about(self, facts: Facts, subject: str) -> Sequence[Rumour]:
+        """The most asked first. Some may be filed under an id that has since been merged."""
         if self._file is None or not self._file.exists():
             return ()
+        entity = facts.entity(subject)
+        ids = (subject, *(entity.former_ids if entity else ()))
         try:
             with _open(self._file) as database:
-                return [Rumour(*row) for row in database.execute(_FIND, (subject,))]
+                rows = database.execute(_FIND.format(", ".join("?" * len(ids))), ids)
+                return [Rumour(*row) for row in rows]
         except StoreError as error:
             if not self._complained:
                 logger.warning("Answering without hearsay. %s", error)

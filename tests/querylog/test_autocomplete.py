@@ -53,11 +53,11 @@ def ask(service, **options):
     return list(probe(service.url, ["Ada Quill"], **{"per_minute": QUICK, **options}))
 
 
-def test_suffixes_grow_only_where_a_reply_was_full(service):
+def test_suffixes_grow_only_where_there_may_be_more(service):
     assert len(ask(service, depth=0)) == 3
     assert len(service.asked) == len(PATTERNS)
     assert sorted(ask(service, depth=2)) == sorted(QUERIES)
-    assert len(service.asked) == len(PATTERNS) + 26 + 26
+    assert len(service.asked) == len(PATTERNS) + 2 * 26 + 26
 
 
 def test_requests_are_spaced_and_a_pause_is_obeyed(service):

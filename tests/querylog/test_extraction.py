@@ -6,11 +6,15 @@ from contextlib import closing
 import pytest
 
 import negkb
+from negkb.build import build_store
 from negkb.cli import main
+from negkb.entities import Entity
 from negkb.errors import StoreError, UsageError
 from negkb.evaluation.querylog import evaluate
+from negkb.facts import About
 from negkb.querylog.extraction import extract, keep
 from negkb.querylog.hearsay import FILE, forget_source
+from negkb.sources.source import Source
 from tests.physicists import ADA, BEN, NOBEL, build_physicists
 
 SOCKS = "why didn't ada quill wear socks"
@@ -121,6 +125,12 @@ def test_it_outlives_a_rebuild_which_may_contradict_it(kb, store):
     assert len(hearsay(kb)) == 2
     build_physicists(store, "Q1001 Ada Quill | P106 Q11")
     assert [item.value for item in hearsay(kb)] == ["socks"]
+
+
+def test_it_follows_an_entity_that_was_merged(kb, store):
+    learn(kb, SOCKS)
+    build_store([Source(About("later"), [Entity("Q9", "Ada Quill", former_ids=(ADA,))])], store)
+    assert [item.value for item in hearsay(kb, "Q9")] == ["socks"]
 
 
 def spoil(file):
