@@ -12,7 +12,7 @@ from negkb.ids import is_id
 from negkb.live import loop
 from negkb.live.cache import Cache
 from negkb.live.pace import Limits, retry_after
-from negkb.live.service import Fault, Reply, Service, check_size
+from negkb.live.service import Fault, RejectedError, Rejection, Reply, Service
 from negkb.sources.wikibase import parse_entity
 from negkb.store import records
 
@@ -76,7 +76,11 @@ class WikidataApi:
         if not 0 < len(words) <= _LONGEST_NAME:
             return []
         fixed = {"action": "query", "list": "search", "srprop": "", "srlimit": _SEARCH_RESULTS}
-        return loop.run(self._remembered(_read_titles, srsearch=words, **fixed))
+        try:
+            return loop.run(self._remembered(_read_titles, srsearch=words, **fixed))
+        except RejectedError:
+            # Not every Wikibase has this search.
+            return []
 
     async def _remembered(self, read: Callable[[Any], T], **parameters: str) -> T:
         topic, key = self._topic("search"), repr(parameters)
@@ -111,25 +115,9 @@ class WikidataApi:
         if self._service.patient:
             parameters["maxlag"] = str(_MAX_LAG_SECONDS)
         return await self._service.request(
-            lambda _: self._send(parameters), lambda data, reply: read(_checked(data, reply))
+            lambda _: self._service.get(self._service.url, parameters),
+            lambda data, reply: read(_checked(data, reply)),
         )
-
-    async def _send(self, parameters: dict[str, str]) -> Reply:
-        from aiohttp import ClientError, ClientPayloadError
-
-        url, agent = self._service.url, {"User-Agent": self._service.agent}
-        try:
-            async with loop.session().get(url, params=parameters, headers=agent) as response:
-                body = bytearray()
-                async for chunk in response.content.iter_any():
-                    body += chunk
-                    check_size(len(body))
-        except ClientPayloadError as error:
-            raise Fault("sent a reply that was cut short") from error
-        except ClientError as error:
-            reason = getattr(error, "strerror", None) or type(error).__name__
-            raise Fault(f"could not be reached ({reason})") from error
-        return Reply.of(response.status, response.headers.items(), body)
 
 
 def batches(ids: Sequence[str], size: int) -> Iterator[Sequence[str]]:
@@ -144,7 +132,8 @@ def _checked(data: Any, reply: Reply) -> Any:
     if code in ("maxlag", "ratelimited"):
         pause = retry_after(reply.headers)
         raise Fault(f"is overloaded ({code})", pause=_MAX_LAG_SECONDS if pause is None else pause)
-    raise Fault(f"reported an error ({code})", lasting=not code.startswith("internal"))
+    cause = f"reported an error ({code})"
+    raise Fault(cause) if code.startswith("internal") else Rejection(cause, lasting=True)
 
 
 def _read_entities(ids: Sequence[str], data: Any) -> dict[str, Any]:

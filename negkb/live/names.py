@@ -49,7 +49,9 @@ class LiveNames:
         known = [name for name in names if found.get(name) or hits.get(name)]
         for name in wanted:
             is_part = any(name != other and name in other.split() for other in known)
-            if not is_part and any("family name" in hit.description for hit in hits[name]):
+            # "Hitchcock" is the label of a film and of a family name, but mostly means a person.
+            is_proper = hits[name] and all(hit.name[0].isupper() for hit in hits[name])
+            if is_proper and not is_part and " " not in name:
                 matches[name] = self._shortened(name) | matches[name]
         found |= self._ranked(matches)
         return [found.get(name, ()) for name in names]

@@ -13,6 +13,7 @@ from urllib.parse import urlsplit
 import orjson
 
 from negkb.errors import LookupFailedError, UsageError
+from negkb.live import loop
 from negkb.live.cache import Cache
 from negkb.live.deadline import end_within
 from negkb.live.pace import Limits, pace_of, retry_after
@@ -57,6 +58,14 @@ class Fault(Exception):  # noqa: N818
         self.lasting, self.pause = lasting, pause
 
 
+class Rejection(Fault):
+    """The service works, but doesn't take this request."""
+
+
+class RejectedError(LookupFailedError):
+    """What a rejection ends in."""
+
+
 class Service:
     """Tries again when told to wait. A patient one also does after any fault that may pass."""
 
@@ -88,10 +97,29 @@ class Service:
             except Fault as fault:
                 wait = self._wait_after(fault, attempts)
                 if wait is None or monotonic() + wait >= end:
-                    raise LookupFailedError(f"{self.name} {fault}.") from fault
+                    kind = RejectedError if isinstance(fault, Rejection) else LookupFailedError
+                    raise kind(f"{self.name} {fault}.") from fault
                 level = logging.WARNING if self.patient else logging.INFO
                 logger.log(level, "%s %s. Trying again in %d s.", self.name, fault, wait)
                 await asyncio.sleep(wait)
+
+    async def get(self, url: str, parameters: Mapping[str, str] | None = None) -> Reply:
+        """One plain attempt, for `request` to send."""
+        from aiohttp import ClientError, ClientPayloadError
+
+        agent = {"User-Agent": self.agent}
+        try:
+            async with loop.session().get(url, params=parameters, headers=agent) as response:
+                body = bytearray()
+                async for chunk in response.content.iter_any():
+                    body += chunk
+                    check_size(len(body))
+        except ClientPayloadError as error:
+            raise Fault("sent a reply that was cut short") from error
+        except ClientError as error:
+            reason = getattr(error, "strerror", None) or type(error).__name__
+            raise Fault(f"could not be reached ({reason})") from error
+        return Reply.of(response.status, response.headers.items(), body)
 
     def _wait_after(self, fault: Fault, attempts: int) -> float | None:
         if fault.lasting or attempts >= (_PATIENT_ATTEMPTS if self.patient else _ATTEMPTS):
@@ -155,8 +183,10 @@ def _status_fault(reply: Reply) -> Fault:
         cause = "ran out of time"
     elif status == 429:
         cause = "got too many requests"
+    elif status >= 500:
+        cause = "failed"
     else:
-        cause = "failed" if status >= 500 else "rejected the request"
+        return Rejection(f"rejected the request (HTTP {status})", lasting=True)
     asked = "" if pause is None else f" and asked for a pause of {max(ceil(pause), 0)} s"
     return Fault(f"{cause} (HTTP {status}){asked}", lasting=status < 429, pause=pause)
 

@@ -13,7 +13,7 @@ from negkb.errors import UsageError
 from negkb.live import pace, statistics
 from negkb.live.backend import open_live
 from tests import worlds
-from tests.live.standin import CONTACT, FAULTS
+from tests.live.standin import CONTACT, FAULTS, error
 
 HANKS, PITT, MERKEL = "Q2263", "Q35332", "Q567"
 
@@ -125,7 +125,7 @@ def test_names(wikidata, settings):
 
     wikidata.world = (
         wikidata.world
-        | named("Q90000001", "Hawking", "family name")
+        | named("Q90000001", "Hawking", "2004 film")
         | named("Q90000002", "Tom Hanks", "Wikimedia disambiguation page")
     )
     names = open_live(settings, None).names
@@ -136,6 +136,8 @@ def test_names(wikidata, settings):
     assert found[0] == [HANKS] and found[1][0] == "Q17714"
     assert found[2:] == [["Q166177"], ["Q19020"], []]
     assert [each.id for each in names.similar("hanks")][:1] == [HANKS]
+    wikidata.fail(lambda _: error("badvalue"), "query")
+    assert not names.similar("merkel")
     assert names.properties(["spouses"])[0][0].id == "P26"
 
 
