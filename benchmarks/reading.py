@@ -19,7 +19,7 @@ from benchmarks.harness import report, scratch, seconds, shared_folder
 from benchmarks.larger import write_larger
 from negkb.building.reading import read_source
 from negkb.building.workspace import Workspace
-from negkb.sources.files import read_blocks
+from negkb.sources.files import reading
 from negkb.sources.wikibase import decode_document
 
 
@@ -38,7 +38,8 @@ def parse_block(first_line: int, data: bytes) -> bytes:
 
 
 def parse(dump: Path, work: Workspace) -> None:
-    work.run(parse_block, read_blocks(dump))
+    with reading(dump) as blocks:
+        work.run(parse_block, blocks)
 
 
 def read_into_shards(dump: Path, work: Workspace) -> None:

@@ -58,7 +58,7 @@ def run(plan: Plan, root: Path) -> None:
         # Inference comes last, which is too late to learn of a misspelt name.
         if isinstance(setting, Path) and not setting.exists():
             raise SourceError(f"Can't read {setting}: there is no such file.")
-    views = [*map(read_views, plan.popularity)]
+    views = [read_views(path, progress=plan.progress) for path in plan.popularity]
     try:
         with _work_folder(root.resolve()) as folder, ExitStack() as stack:
             work = Workspace(folder, plan.code_version, progress=plan.progress)

@@ -3,7 +3,6 @@
 import datetime
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -15,9 +14,8 @@ from negkb.building.shards import Part
 from negkb.building.workspace import Workspace
 from negkb.errors import SourceError
 from negkb.facts import About
-from negkb.progress import progress_bar
 from negkb.sources import dump
-from negkb.sources.files import STANDARD_INPUT, format_suffix, name_of, read_blocks
+from negkb.sources.files import STANDARD_INPUT, format_suffix, name_of, reading
 from negkb.sources.source import Source
 from negkb.store import records
 
@@ -27,6 +25,7 @@ if TYPE_CHECKING:
 _TABLES, _JSON_LINES = (".csv", ".tsv", ".xlsx", ".xls", ".ods"), (".jsonl", ".ndjson")
 _DUMPS = (".json", ".nt", ".ttl")
 _ENTITIES_PER_JOB = 10_000
+_RDF_START = re.compile(rb"\s*(<\w+:|_:|#|@?(prefix|base)\s)", re.IGNORECASE)
 _DATE_IN_NAME = re.compile(r"(?<![\dA-Z])(20\d\d)-?(\d\d)-?(\d\d)(?!\d)")
 
 
@@ -91,27 +90,21 @@ def _read_entities(source: Source, work: Workspace) -> Shards:
 
 def _read_dump(path: Path, work: Workspace) -> list[Part] | None:
     """None if its JSON lines turn out to be a table."""
-    size = path.stat().st_size if path.is_file() else None
-    with progress_bar(f"Reading {name_of(path)}", size, "B", shown=work.progress) as bar:
-        blocks, suffix = read_blocks(path, bar.update), format_suffix(path)
-        try:
-            first = next(blocks, None)
-            if not first or not (start := first.data.lstrip()[:1]):
-                raise SourceError(f"Can't read {name_of(path)}: it is empty.")
-            if suffix in _JSON_LINES and not dump.is_wikibase(first.data):
-                return None
-            if suffix not in (".nt", ".ttl") and start in b"[{":
-                lines = dump.entity_lines(path, first, blocks)
-                return [*map(Part, work.run(jobs.read_json, ((path, *each) for each in lines)))]
-            if suffix in (".nt", ".ttl") or (suffix != ".json" and start in b"<_@#PpBb"):
-                from negkb.building.triples import read_triples
+    suffix = format_suffix(path)
+    with reading(path, progress=work.progress) as blocks:
+        first = next(blocks, None)
+        if not first or not (start := first.data.lstrip()[:1]):
+            raise SourceError(f"Can't read {name_of(path)}: it is empty.")
+        if suffix in _JSON_LINES and not dump.is_wikibase(first.data):
+            return None
+        if suffix not in (".nt", ".ttl") and start in b"[{":
+            lines = dump.entity_lines(path, first, blocks)
+            return [*map(Part, work.run(jobs.read_json, ((path, *each) for each in lines)))]
+        if suffix in (".nt", ".ttl") or (suffix != ".json" and _RDF_START.match(first.data)):
+            from negkb.building.triples import read_triples
 
-                is_lines = suffix == ".nt" or (suffix != ".ttl" and start in b"<_")
-                return read_triples(path, chain([first], blocks), work, is_turtle=not is_lines)
-        finally:
-            # After a failure, joblib's thread may still be drawing a block.
-            with suppress(ValueError):
-                blocks.close()
+            is_lines = suffix == ".nt" or (suffix != ".ttl" and start in b"<_")
+            return read_triples(path, chain([first], blocks), work, is_turtle=not is_lines)
     raise SourceError(
         f"Can't read {name_of(path)}: it is not JSON, N-Triples or Turtle in UTF-8, and a table's "
         "name ends in .csv, .tsv, .xlsx or .jsonl."

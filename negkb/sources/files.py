@@ -4,7 +4,7 @@ import bz2
 import codecs
 import sys
 from collections.abc import Callable, Generator, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -35,7 +35,23 @@ def format_suffix(path: Path) -> str:
     return next((s for s in path.suffixes[::-1] if s.lower() not in _PACKED_SUFFIXES), "").lower()
 
 
-def read_blocks(path: Path, advance: Callable[[int], object] = int) -> Generator[Block, None, None]:
+@contextmanager
+def reading(path: Path, *, progress: bool = False) -> Iterator[Iterator[Block]]:
+    # Workers import this module too, and they show no progress.
+    from negkb.progress import progress_bar
+
+    size = path.stat().st_size if path.is_file() else None
+    with progress_bar(f"Reading {name_of(path)}", size, "B", shown=progress) as bar:
+        blocks = _blocks(path, bar.update)
+        try:
+            yield blocks
+        finally:
+            # After a failure, another thread may still be drawing a block.
+            with suppress(ValueError):
+                blocks.close()
+
+
+def _blocks(path: Path, advance: Callable[[int], object]) -> Generator[Block, None, None]:
     """Tell `advance` of the bytes that were taken from the file."""
     line, position = 1, 0
     with _reporting(path), ExitStack() as stack:

@@ -14,11 +14,11 @@ from numpy.typing import NDArray
 
 from negkb.errors import SourceError
 from negkb.ids import Keys, is_id, to_keys
-from negkb.sources.files import Block, name_of, read_blocks
+from negkb.sources.files import Block, name_of, reading
 
 _COUNT_COLUMNS = ("qrank", "views", "pageviews", "popularity", "count")
 _THOUSANDS_OR_FRACTION = re.compile(r"[1-9]\d{0,2}\.\d{3}")
-_PAGE_VIEW = re.compile(rb"[a-z][\w.-]* \S* (\d+ \d+|(\S+ )?[a-z-]+ \d+( \S+)?)\s*$", re.MULTILINE)
+_PAGE_VIEW = re.compile(rb"[a-z][\w.-]* \S* (\d+ \d+|(\S+ )?[a-z-]+ \d+( \S+)?)\s*")
 # The count follows the kind of access in daily dumps, and the title in hourly ones.
 _ENGLISH_VIEW = re.compile(
     r"^en(?:\.wikipedia (\S+) (?:\S+ )?[a-z-]+|(?:\.m)? (\S+)) (\d+)", re.MULTILINE
@@ -42,10 +42,15 @@ def hash_title(title: str) -> int:
     return hash(title.replace("_", " "))
 
 
-def read_views(path: Path) -> Views:
-    rest = read_blocks(path)
+def read_views(path: Path, *, progress: bool = False) -> Views:
+    with reading(path, progress=progress) as rest:
+        return _read_views(path, rest)
+
+
+def _read_views(path: Path, rest: Iterator[Block]) -> Views:
     first = next(rest, Block(1, b""))
-    by_title = _PAGE_VIEW.match(first.data.lstrip()) is not None
+    lines = [line for line in first.data[:8192].splitlines() if line.strip()]
+    by_title = sum(bool(_PAGE_VIEW.fullmatch(line)) for line in lines) > len(lines) / 2
     blocks = chain([first], rest)
     found = [*map(_page_views, blocks)] if by_title else [*_table(path, blocks)]
     keys, counts = (np.concatenate(column) for column in zip(*found, strict=True))
