@@ -42,6 +42,11 @@ def amenity_kinds(
         for key, is_evident in _broader(name):
             if by_key.get(key, id) != id:
                 candidates[id][by_key[key]] = is_evident or candidates[id].get(by_key[key], False)
+        # People ask for parking, though every row says "free parking" or "paid parking".
+        first, _, rest = _PREPOSITION.split(_REMARK.split(name)[0])[0].partition(" ")
+        is_new = rest.islower() and fold(rest) not in by_key and not _REVERSING.search(name)
+        if is_new and first.lower() in _QUALIFYING and " of " not in name:
+            yield name, rest
     uses = Counter(id for values in lists for id in values)
     together = Counter(
         (id, broad)

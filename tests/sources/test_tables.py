@@ -234,7 +234,7 @@ def test_kinds_are_linked_only_where_that_is_sure(read):
         "Air conditioning|Dryer|Hair dryer|Pool|Sudan|Smoking|Shampoo",
         "Central air conditioning|Dryer|Hair dryer|Pool table|Shampoo",
         "Window AC unit|Free dryer – in unit|South Sudan|No smoking|Acme shampoo",
-        "Pool|Sudan|Smoking|Acme shampoo",
+        "Pool|Sudan|Smoking|Acme shampoo|Free parking on premises",
     ]
     assert read(column("amenities", *rows), counts_as=["pool table=games"]).pairs(
         "subclass of"
@@ -243,6 +243,7 @@ def test_kinds_are_linked_only_where_that_is_sure(read):
         ("Window AC unit", "Air conditioning"),
         ("Free dryer – in unit", "Dryer"),
         ("Acme shampoo", "Shampoo"),
+        ("Free parking on premises", "parking"),
         ("Pool table", "games"),
     }
 
