@@ -12,6 +12,7 @@ from negkb.answer import Answer
 from negkb.answering.context import Context, checked_question
 from negkb.answering.followups import Conversation
 from negkb.errors import NegkbError
+from negkb.ids import is_id
 from negkb_actions.knowledge import knowledge_base, off_loop
 
 logger = logging.getLogger(__name__)
@@ -20,6 +21,7 @@ CONTEXT_SLOT = "negkb_context"
 # Keys of the parse. Unlike entities, they can't be set by a typed /intent{...} payload.
 QUESTION = "negkb_question"
 POSITION = "negkb_position"
+NAMED = "negkb_named"
 
 FAILED = "Something went wrong on my side, so I have no answer to that. Please try again."
 
@@ -80,6 +82,8 @@ class GiveEvidence(ConversationAction):
         return "action_negkb_why"
 
     def reply(self, conversation: Conversation, parse: Parse) -> Answer:
+        if isinstance(named := parse.get(NAMED), str) and is_id(named):
+            return conversation.why_listed(named)
         return conversation.why(_position(parse))
 
 

@@ -7,21 +7,28 @@ from typing import Any
 
 from rasa.engine.recipes.default_recipe import DefaultV1Recipe
 from rasa.shared.nlu.training_data.message import Message
+from spacy.lang.en.stop_words import STOP_WORDS
 
 from negkb.answering.followups import read_position
 from negkb.question import Question
-from negkb_actions.conversation import POSITION, QUESTION, log_failure
+from negkb_actions.conversation import NAMED, POSITION, QUESTION, log_failure
 from negkb_actions.knowledge import knowledge_base
 from negkb_bot.component import TrainedComponent
 
 PREFIX = "negkb_"
 ASK = "negkb_ask"
 ENTITY = "negkb_entity"
+_SURE = 0.8
 
 
 def _words(text: str) -> list[str]:
     """Lower case, without punctuation, and with one stand-in for every number."""
     return re.findall(r"\w+", re.sub(r"\d+(st|nd|rd|th)?", "0", re.sub("['’]", "", text.lower())))
+
+
+def _family(intent: str) -> str:
+    """The follow-ups share their words."""
+    return PREFIX if intent.startswith(PREFIX) else intent
 
 
 @DefaultV1Recipe.register([DefaultV1Recipe.ComponentType.INTENT_CLASSIFIER], is_trainable=True)
@@ -41,7 +48,7 @@ class QuestionReader(TrainedComponent):
         self._intent_of = learned
         self._vocabulary: dict[str, set[str]] = defaultdict(set)
         for example, intent in learned.items():
-            self._vocabulary[intent].update(example.split())
+            self._vocabulary[_family(intent)].update(example.split())
 
     def process(self, messages: list[Message]) -> list[Message]:
         for message in messages:
@@ -51,29 +58,49 @@ class QuestionReader(TrainedComponent):
         return messages
 
     def _annotate(self, message: Message, text: str) -> None:
-        words = _words(text)
-        guess = message.get("intent", {}).get("name")
-        if (intent := self._intent_of.get(" ".join(words))) is None:
-            question = _read(text)
-            intent = ASK if self._is_question(question, words, guess) else guess
-            message.set(QUESTION, replace(question, mentions=()).to_json(), add_to_output=True)
-            if intent == ASK:
-                entities = message.get("entities", []) + _entities(question, text)
-                message.set("entities", entities, add_to_output=True)
-        if intent != guess:
+        guess = message.get("intent", {})
+        intent = self._example_intent(text) or self._intent_by_reading(message, text, guess)
+        if intent != guess.get("name"):
             certain = {"name": intent, "confidence": 1.0}
             message.set("intent", certain, add_to_output=True)
             message.set("intent_ranking", [certain], add_to_output=True)
-        if intent and intent != ASK and intent.startswith(PREFIX):
+        if intent != ASK and intent.startswith(PREFIX):
             message.set(POSITION, read_position(text), add_to_output=True)
 
-    def _is_question(self, question: Question, words: list[str], guess: str | None) -> bool:
-        unfamiliar = set(words) - self._vocabulary.get(guess or "", set())
-        if question.kind not in ("declined", "failed"):
-            # Nearly any greeting is also the title of a song.
-            return bool(question.conditions or unfamiliar)
-        # "Who was the second pharaoh of Egypt?" must not pick the second item of a list.
-        return (guess or "").startswith(PREFIX) and len(unfamiliar) > 1
+    def _example_intent(self, text: str) -> str | None:
+        return self._intent_of.get(" ".join(_words(text)))
+
+    def _intent_by_reading(self, message: Message, text: str, guess: dict[str, Any]) -> str:
+        question = _read(text)
+        for mention in question.mentions if question.kind == "declined" else ():
+            masked = f"{text[: mention.start]} Someone {text[mention.end :]}"
+            if (intent := self._example_intent(masked) or "").startswith(PREFIX):
+                message.set(NAMED, mention.id, add_to_output=True)
+                return intent
+        # Also for a fallback, whose reply says which part was not understood.
+        message.set(QUESTION, replace(question, mentions=()).to_json(), add_to_output=True)
+        intent, is_sure = guess.get("name") or ASK, guess.get("confidence", 0) >= _SURE
+        if intent != ASK and not self._overrules(question, text, intent, is_sure):
+            return intent
+        entities = message.get("entities", []) + _entities(question, text)
+        message.set("entities", entities, add_to_output=True)
+        return ASK
+
+    def _overrules(self, question: Question, text: str, intent: str, is_sure: bool) -> bool:
+        """A word is familiar if it says little, or if the guessed intent's examples have it."""
+        known = self._vocabulary.get(_family(intent), set())
+        words = _words(text)
+        strange = sum(word not in known and word not in STOP_WORDS for word in words)
+        if question.kind in ("declined", "failed"):
+            # "Who was the second pharaoh?" must not pick the second item of a list.
+            return intent.startswith(PREFIX) and strange > 0
+        for mention in question.mentions:
+            name = text[mention.start : mention.end]
+            is_capitalised = mention.start > 0 and name[:1].isupper() and not name.isupper()
+            if is_capitalised or (question.conditions and not known.issuperset(_words(name))):
+                return True
+        # Nearly any small talk can also be read as a title: "thanks a million".
+        return not is_sure or strange > len(words) / 3
 
 
 def _read(text: str) -> Question:

@@ -1,6 +1,7 @@
 version: "3.1"
 
 # Model-written. The names in the questions are placeholders: the reader, not the classifier, links names.
+# "Someone" stands for any one name that it links.
 
 nlu:
   - intent: negkb_ask
@@ -112,6 +113,21 @@ nlu:
       - what religion is the queen
       - what movies has Jack Turner been in
       - what school did the prime minister go to
+      - where do bananas come from
+      - where does the word robot come from
+      - how is the prime minister related to the king
+      - who is the real author of the play
+      - what is the query language of the database
+      - what is the source of the Nile
+      - who came next after the emperor
+      - who else starred in that film
+      - what else did she write
+      - how many
+      - how many are there
+      - how many of them are there in all
+      - no, Erik Sandberg
+      - first album
+      - how much does the statue weigh
 
   - intent: negkb_more
     examples: |
@@ -146,6 +162,33 @@ nlu:
       - and the rest
       - can I see more of them
       - tell me more
+      - got any more
+      - do you have more
+      - load more
+      - see more
+      - keep them coming
+      - carry on
+      - ok, next
+      - and then
+      - anybody else
+      - which others are there
+      - what other ones do you have
+      - show the others
+      - the remaining ones
+      - further results
+      - additional results
+      - another page
+      - more names
+      - more examples like these
+      - give me another ten
+      - the rest of the list
+      - scroll down
+      - ok, I want more
+      - next batch
+      - keep listing them
+      - the following ones
+      - what comes after those
+      - more of them
 
   - intent: negkb_why
     examples: |
@@ -186,6 +229,61 @@ nlu:
       - why is the third one on the list
       - explain number 5
       - explain the fourth one
+      - why though
+      - why that
+      - why do you believe so
+      - how can you tell
+      - how could you know that
+      - how did you get that
+      - how did you come to that conclusion
+      - how did you decide
+      - on what basis
+      - on what grounds
+      - what is that based on
+      - what is the reason
+      - what's the reason
+      - what's your reasoning
+      - reason
+      - evidence
+      - proof
+      - justify that
+      - source
+      - what's the source
+      - what is the source
+      - where did you get this from
+      - where is that from
+      - why him
+      - why her
+      - why is he on the list
+      - why is she there
+      - why that one
+      - why Someone
+      - why not Someone
+      - but why Someone
+      - why is Someone on the list
+      - why is Someone in the list
+      - why is Someone on there
+      - why is Someone there
+      - why is Someone listed
+      - why is Someone included
+      - why did you list Someone
+      - why did you include Someone
+      - why isn't Someone on the list
+      - why is Someone not on the list
+      - why isn't Someone in the list
+      - why is Someone not in the list
+      - why isn't Someone listed
+      - why isn't Someone there
+      - why is Someone missing
+      - ok, why
+      - how'd you figure that
+      - how did you infer it
+      - where's that from
+      - give me one reason
+      - why didn't he
+      - why didn't she
+      - why hasn't he
+      - why hasn't she
 
   - intent: negkb_certainty
     examples: |
@@ -217,6 +315,22 @@ nlu:
       - how sure are you about the second one
       - are you sure about number 3
       - how confident are you about the last one
+      - r u sure
+      - are you positive
+      - are you absolutely certain
+      - how sure
+      - how confident
+      - is that definite
+      - is that for sure
+      - do you know that for a fact
+      - how accurate is this answer
+      - how trustworthy is that
+      - what's the chance that you are wrong
+      - what is the confidence score
+      - are you just guessing
+      - what makes you so certain
+      - how likely
+      - ok, but how sure is it
 
   - intent: negkb_pick
     examples: |
@@ -251,6 +365,23 @@ nlu:
       - details on the last one
       - the former
       - the latter
+      - number one
+      - number two please
+      - number five
+      - that last one
+      - the top one
+      - pick 3
+      - I choose number 2
+      - select the first
+      - go with the second
+      - item 7
+      - the sixth
+      - the seventh one on the list
+      - the eighth
+      - the ninth result
+      - the tenth
+      - let's take the fourth
+      - ok, the first
 
   - intent: negkb_query
     examples: |
@@ -274,6 +405,14 @@ nlu:
       - display the SPARQL code
       - how did you look that up
       - how did you query it
+      - sql
+      - show the SQL
+      - see the query
+      - view query
+      - show me the SPARQL code
+      - what does the query look like
+      - what SPARQL did you generate
+      - the underlying query
 
   - intent: help
     examples: |
@@ -311,6 +450,20 @@ nlu:
       - how can you assist me
       - I don't know what to ask
       - instructions
+      - what questions are you able to answer
+      - what are you capable of
+      - which things can you tell me about
+      - what areas are you an expert in
+      - what kinds of facts do you have
+      - what skills do you have
+      - what services do you offer
+      - in what ways can you be of use
+      - give me a list of topics you understand
+      - let me know what I may ask
+      - what is the type of question that I should put to you
+      - what else can you do
+      - what's your purpose
+      - what are my options
 
   - intent: start_over
     examples: |
@@ -368,6 +521,18 @@ nlu:
       - what's new with you
       - sup
       - anyone there
+      - hello, my friend
+      - hey you
+      - hi, good to see you
+      - well hello
+      - morning
+      - heya, how's life
+      - how goes it
+      - are you well today
+      - are you all right
+      - how are you holding up
+      - what's happening
+      - pleased to meet you
 
   - intent: goodbye
     examples: |
@@ -406,6 +571,19 @@ nlu:
       - signing off
       - quit
       - exit
+      - see you next time
+      - I'll see you tomorrow
+      - I must be going
+      - time for me to leave
+      - I need to head out
+      - take it easy
+      - peace out
+      - toodles
+      - au revoir
+      - good talk, goodbye
+      - it has been a pleasure
+      - have a good one
+      - this was fun, speak to you again
 
   - intent: thanks
     examples: |
@@ -441,6 +619,19 @@ nlu:
       - awesome
       - interesting
       - good to know
+      - I want to thank you
+      - thank you for your time and effort
+      - thanks again
+      - a big thank you
+      - my thanks to you
+      - with gratitude
+      - I owe you one
+      - that's very kind of you
+      - I'm glad you helped
+      - great
+      - perfect
+      - excellent answer
+      - nice work
 
   - intent: affirm
     examples: |
@@ -482,6 +673,23 @@ nlu:
       - I think so
       - I'd say yes
       - confirmed
+      - yes, it is
+      - yes, that's accurate
+      - yes indeed
+      - my answer is yes
+      - it's a yes from me
+      - that makes sense
+      - that seems true
+      - that statement is correct
+      - you got it
+      - you bet
+      - for sure
+      - aye
+      - yea
+      - mhm
+      - positive
+      - I do
+      - let's do it
 
   - intent: deny
     examples: |
@@ -513,6 +721,19 @@ nlu:
       - please don't
       - I don't want that
       - the answer is no
+      - it's a no from me
+      - my answer is no
+      - no, it isn't
+      - no, I don't
+      - no, that's not it
+      - heck no
+      - of course not
+      - naw
+      - no chance
+      - pass
+      - skip it
+      - I'm afraid not
+      - leave it
 
   - intent: dispute
     examples: |
@@ -543,6 +764,17 @@ nlu:
       - you got it wrong
       - that makes no sense
       - nonsense
+      - that is inaccurate
+      - that statement is wrong
+      - it's a lie
+      - that's an error
+      - that would be false
+      - this isn't the case
+      - that is not so
+      - that's not factual
+      - you are not correct
+      - I know that to be untrue
+      - invalid
 
   - intent: ask_identity
     examples: |
@@ -576,6 +808,17 @@ nlu:
       - who built you
       - tell me about yourself
       - introduce yourself
+      - am I dealing with a robot or with a human
+      - is this a machine
+      - is this an automated system
+      - are you an actual person
+      - you aren't human, are you
+      - would you describe yourself as a bot
+      - do you consider yourself an AI
+      - could you tell me whether you're a person or a program
+      - I want to know if you are real
+      - bot or human
+      - who am I talking to
 
   - intent: out_of_scope
     examples: |

@@ -15,10 +15,17 @@ dialogues:
         negated: true
         never_lists: [Tom Hanks, Brad Pitt]
       - {user: show me some more, kind: entities, offset: 10}
-      - {user: why 12, says: Academy Award}
+      - {user: why 12, says: complete}
       - {user: "how confident are you about the third one?", says: as sure as the data}
       - {user: show the query, says: [SELECT, "wdt:P106"]}
       - {user: more, offset: 20}
+
+  - name: Why someone is in a list, or isn't
+    turns:
+      - {user: Actors with no Oscars, kind: entities}
+      - {user: "why not Tom Hanks?", subject: Q2263, says: has received}
+      - {user: "why is Tom Cruise on the list?", subject: Q37079, says: honorary}
+      - {user: got any more of them, offset: 10}
 
   - name: A pronoun
     turns:
@@ -93,6 +100,6 @@ dialogues:
 
   - name: A question is not small talk, whatever it names
     turns:
-      - {user: "Who directed Goodbye Again?", kind: declined}
+      - {user: "Who directed The Long Goodbye to Everything?", kind: declined}
       - {user: Actors with no Oscars, kind: entities}
       - {user: "Who was the second pharaoh of Egypt?", kind: declined}

@@ -62,6 +62,18 @@ class Conversation:
     def why(self, position: int | None = None) -> Answer:
         return self._about(position, _evidence, lambda item: f"{_title(item)} {item.why}")
 
+    def why_listed(self, id: str) -> Answer:
+        """Why an entity is in the last answer, or isn't. The conversation stays where it was."""
+        if (question := self.context.question) is None:
+            return self._say(_NOTHING_YET)
+        if question.subject is None:
+            return self._knowledge.answer(Question("yes_no", id, question.conditions))
+        answer = self._last_answer(question)
+        numbers = (n for n, item in enumerate(answer.items, answer.offset + 1) if item.id == id)
+        if number := next(numbers, None):
+            return self.why(number)
+        return self._say(f"My last answer doesn't list {self._knowledge.facts.label(id) or id}.")
+
     def certainty(self, position: int | None = None) -> Answer:
         return self._about(position, _certainty, lambda item: f"{_title(item)} {_sureness(item)}")
 
