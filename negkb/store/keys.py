@@ -63,10 +63,19 @@ class KeyIndex:
         self._keys = keys
         self._bits = len(keys).bit_length() + 1
         self.table = self._fill() if table is None else table
+        self._last = keys[:0], self.table[:0]
 
     def rows(self, keys: Keys) -> Rows:
         if len(keys) < _FEW or not len(self._keys):
             return positions(self._keys, keys)
+        # A list question looks up the same members for each of its conditions.
+        last_keys, rows = self._last
+        if not np.array_equal(keys, last_keys):
+            rows = self._probe(keys)
+            self._last = keys.copy(), rows
+        return rows.copy()
+
+    def _probe(self, keys: Keys) -> Rows:
         slots = self._slots(keys)
         rows = self.table.take(slots)
         open = np.flatnonzero((self._keys.take(rows) != keys) & (rows >= 0))

@@ -66,7 +66,12 @@ def test_the_index_finds_what_bisecting_finds(size):
     random = np.random.default_rng(0)
     keys = np.unique(random.integers(1, 200_000, size))
     wanted = random.integers(1, 200_000, 30_000)
-    assert np.array_equal(KeyIndex(keys).rows(wanted), positions(keys, wanted))
+    index = KeyIndex(keys)
+    for change in 0, 0, 1:
+        wanted[-1000:] += change
+        rows = index.rows(wanted)
+        assert np.array_equal(rows, positions(keys, wanted))
+        rows[:] = 0
 
 
 @given(
