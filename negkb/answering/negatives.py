@@ -86,7 +86,11 @@ def ranked_negatives(
     ]
     if judge.facts.about.is_sample:
         # Its peers rank, but only its promises confirm.
-        kept.sort(key=lambda pair: pair[1].verdict != "no")
+        sure = [pair for pair in kept if pair[1].verdict == "no"]
+        unsure = [pair for pair in kept if pair[1].verdict != "no"]
+        kept = sure + (
+            [pair for pair in unsure if (pair[1].peer_share or 0) >= 0.3] if sure else unsure
+        )
     return iter(kept)
 
 

@@ -90,8 +90,16 @@ def _main_pattern(phrases: Phrases, question: Question) -> Pattern | None:
     """What the question turns on: in a list, what is lacked, else what is more than a kind."""
     conditions = list(question.conditions)
     if question.subject is None:
-        conditions.sort(key=lambda each: (not each.negated, _is_kind(phrases, each)))
+        conditions.sort(
+            key=lambda each: (not each.negated, _is_incidental(each), _is_kind(phrases, each))
+        )
     return conditions[0].any_of[0] if conditions else None
+
+
+def _is_incidental(condition: Condition) -> bool:
+    """ "A French singer" and "a 1979 film" turn on the noun."""
+    pattern = condition.any_of[0]
+    return pattern.is_bounded() or pattern.property in ("P21", "P27", "P495")
 
 
 def _is_kind(phrases: Phrases, condition: Condition) -> bool:

@@ -21,7 +21,7 @@ from negkb.question import Pattern
 
 LEAST_CONFIDENCE = 0.9
 # Where the data hints at a yes, peers who know nothing of that hint can't raise it above this.
-_EVEN_ODDS = 0.5
+_HINTED = 0.89
 _CORRECTED = "The operator's corrections say so."
 
 
@@ -251,7 +251,7 @@ class Judge:
         confidence = None if self.facts.about.is_sample else round(estimate.confidence, 4)
         if not judgement.why.startswith(NOT_RECORDED):
             # Scaled rather than capped, so that such statements keep their order.
-            return judgement._replace(confidence=confidence and round(confidence * _EVEN_ODDS, 4))
+            return judgement._replace(confidence=confidence and round(confidence * _HINTED, 4))
         evidence = (
             confidence,
             judgement.why.replace(NOT_RECORDED, estimate.why),

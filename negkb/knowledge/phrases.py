@@ -130,7 +130,7 @@ class Phrases:
             bound = self._bound(pattern)
             if pattern.property not in WORDINGS:
                 return f"{'does not have' if negated else 'has'} {with_article(label)} {bound}"
-            return (wording.does_not if negated else wording.does).format(o=bound, a=bound)
+            return (wording.does_not if negated else wording.does).format(o=bound, a=bound, n=bound)
         if pattern.object is None:
             none = (
                 wording.none
@@ -149,7 +149,7 @@ class Phrases:
         name = self.name(pattern.object)
         is_award = pattern.property in ("P166", "P1411")
         object = award_name(name) if is_award else self.the(pattern.object)
-        return template.format(o=object, a=with_article(name))
+        return template.format(o=object, a=with_article(name), n=name)
 
     def _bound(self, pattern: Pattern) -> str:
         entity = self._facts.entity(pattern.property)
@@ -180,7 +180,7 @@ _JOINTS = {
 }
 _NOW = {
     "P26": ("is married to {o}", "is not married to {o}"),
-    "P39": ("holds the office of {o}", "does not hold the office of {o}"),
+    "P39": ("holds the office of {n}", "does not hold the office of {n}"),
     "P54": ("plays for {o}", "does not play for {o}"),
     "P108": ("works for {o}", "does not work for {o}"),
 }

@@ -16,26 +16,34 @@ _SETTLEMENTS = frozenset(
 _PARTS_OF_TOWNS = frozenset(
     "area borough district neighborhood neighbourhood quarter suburb".split()
 )
+_CONTINENTS = frozenset("Q15 Q18 Q46 Q48 Q49 Q51 Q538".split())
+# Russia, Turkey, Egypt, Kazakhstan, Georgia, Azerbaijan, Armenia, Cyprus, Indonesia, Panama, and
+# those with distant islands: France, Spain, Denmark, the Netherlands and the United States.
+_ON_SEVERAL_CONTINENTS = frozenset(
+    "Q159 Q43 Q79 Q232 Q230 Q227 Q399 Q229 Q252 Q804 Q142 Q29 Q35 Q756617 Q29999 Q30".split()
+)
 
 
 def disjoint_regions(
     facts: Facts, hierarchy: Hierarchy, first: str, second: str
 ) -> tuple[str, str] | None:
-    """Two regions that share no ground, one around each place: countries, states or towns."""
+    """Two regions that share no ground, one around each place: continents, countries or their parts."""
     around_first, around_second = (hierarchy.broader("P131", place) for place in (first, second))
     if first in around_second or second in around_first or is_former_state(facts, second):
         return None
+    may_straddle = not _ON_SEVERAL_CONTINENTS.isdisjoint({*around_first, *around_second})
     for one in _only_around(around_first, around_second):
         for other in _only_around(around_second, around_first):
-            if _are_apart(facts, one, other):
+            are_continents = {one, other} <= _CONTINENTS and not may_straddle
+            if are_continents or _are_apart(facts, one, other):
                 return one, other
     return None
 
 
 def _only_around(own: Mapping[str, Link], other: Mapping[str, Link]) -> list[str]:
-    """The widest first."""
+    """The widest first, but for continents, which explain least."""
     sure = [id for id, link in own.items() if link.strength == Strength.SURE and id not in other]
-    return sorted(sure, key=lambda id: -len(own[id].path))
+    return sorted(sure, key=lambda id: (id in _CONTINENTS, -len(own[id].path)))
 
 
 def _are_apart(facts: Facts, one: str, other: str) -> bool:

@@ -30,6 +30,8 @@ class Traits(NamedTuple):
     membership: bool = False
     # Whatever it applies to has a value, sooner or later, so "none at all" is never inferred.
     everyone: bool = False
+    # Editors record a value for some and not for others, so where peers have it, it may be a gap.
+    patchy: bool = False
     # It describes Wikidata's own bookkeeping, or trivia whose absence tells nothing.
     housekeeping: bool = False
 
@@ -137,10 +139,14 @@ _HOUSEKEEPING = """
     P1423 P1424 P1464 P1465 P1477 P1559 P1687 P1740 P1753 P1754 P1791 P1792 P1889 P1963 P2354
     P2959 P3342 P4224 P5008 P5125 P6104 P6216 P7084 P7763 P7867 P8744 P8989 Y1 Y2
 """
-for _property in _EVERYONE.split():
-    _TRAITS[_property] = Traits(everyone=True)
-for _property in _HOUSEKEEPING.split():
-    _TRAITS[_property] = _TRAITS.get(_property, Traits())._replace(housekeeping=True)
+_PATCHY = "P31 P39 P122 P279 P361 P509 P607 P1196 P1344"
+for _trait, _properties in (
+    ({"everyone": True}, _EVERYONE),
+    ({"housekeeping": True}, _HOUSEKEEPING),
+    ({"patchy": True}, _PATCHY),
+):
+    for _property in _properties.split():
+        _TRAITS[_property] = _TRAITS.get(_property, Traits())._replace(**_trait)  # type: ignore[arg-type]
 
 COUNTED_BY = {known.counter: property for property, known in _TRAITS.items() if known.counter}
 _PLAIN = Traits()

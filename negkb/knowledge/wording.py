@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class Wording(NamedTuple):
-    """Verb phrases about one subject. {o} is the object, and {a} the object with its article."""
+    """Verb phrases about one subject. {o} is the object, {a} is "a" and it, {n} its bare name."""
 
     does: str
     does_not: str
@@ -31,8 +31,8 @@ WORDINGS = {
     "P30": _be("in {o}"),
     "P31": _be("{a}", plural="classes"),
     "P39": Wording(
-        "has held the office of {o}",
-        "never held the office of {o}",
+        "has held the office of {n}",
+        "never held the office of {n}",
         "never held an office",
         "offices",
     ),
