@@ -21,6 +21,12 @@ DOMAIN = PROJECT / "domain.yml"
 CREDENTIALS = PROJECT / "credentials.yml"
 ENDPOINTS = PROJECT / "endpoints.yml"
 _MODELS_KEPT = 5
+# Rasa would record a consent to telemetry in the home folder, also while telemetry is off.
+_TRAIN = """
+import sys, rasa.constants
+rasa.constants.GLOBAL_USER_CONFIG_PATH = "./global.yml"
+rasa.train(*sys.argv[1:3], sys.argv[3:], output=".", fixed_model_name="new")
+"""
 
 
 def training_files() -> list[Path]:
@@ -53,13 +59,11 @@ def _train(model: Path) -> None:
     """In a process of its own, since training imports TensorFlow and serving needn't."""
     print("Training the Rasa model. This is done once.", file=sys.stderr)
     with TemporaryDirectory(dir=model.parent) as scratch:
-        files = ["--config", CONFIG, "--domain", DOMAIN, "--data", *training_files()]
-        output = ["--out", scratch, "--fixed-model-name", "new"]
         # Keras and Matplotlib would write to the home folder.
         folders = dict.fromkeys(("KERAS_HOME", "MPLCONFIGDIR", "TMPDIR"), scratch)
         switches = {"RASA_TELEMETRY_ENABLED": "false", "RASA_MAX_CACHE_SIZE": "0"}
         training = subprocess.run(
-            [sys.executable, "-m", "rasa", "train", "--quiet", *map(str, files), *output],
+            [sys.executable, "-c", _TRAIN, DOMAIN, CONFIG, *training_files()],
             cwd=scratch,
             env=os.environ | folders | switches,
             stdin=subprocess.DEVNULL,
@@ -68,7 +72,7 @@ def _train(model: Path) -> None:
             text=True,
         )
         if not (trained := Path(scratch, "new.tar.gz")).exists():
-            last_lines = "\n".join(training.stdout.splitlines()[-15:])
+            last_lines = "\n".join(training.stdout.splitlines()[-8:])
             raise NegkbError(f"Training the model of {PROJECT} failed. Rasa said:\n{last_lines}")
         trained.replace(model)
 

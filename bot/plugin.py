@@ -10,12 +10,16 @@ import sys
 from pathlib import Path
 
 import pluggy
+import rasa.constants
 
+from negkb.settings import cache_folder
 from negkb_bot.model import PROJECT
 
 
 def init_hooks(manager: pluggy.PluginManager) -> None:
     os.environ.setdefault("RASA_TELEMETRY_ENABLED", "false")
+    # Rasa would record a consent in the home folder, for every project, without showing its notice.
+    rasa.constants.GLOBAL_USER_CONFIG_PATH = str(cache_folder() / "rasa" / "global.yml")
     manager.register(sys.modules[__name__])
 
 
