@@ -11,7 +11,9 @@ from negkb.language.wording import KINDS
 _KIND_PROPERTIES = ("P31", "P106", "P39", "P136")
 _ORIGINS = ("P27", "P495", "P17", "P131")
 _MAKERS = ("P57", "P50", "P175", "P170")
-_PLACES = frozenset(("city", "town", "state", "island", "country", "province", "county", "nation"))
+_PLACES = frozenset(
+    ("city", "town", "state", "island", "country", "province", "county", "district", "nation")
+)
 # The first properties that the table lists for a kind are the ones that tell it from others.
 _TELLING = 2
 

@@ -196,7 +196,15 @@ class _Splitter:
             raise UnclearError(clause.pieces[0], piece)
         if clause.object is None:
             clause.in_head = self._in_head
-            is_done_to = clause.has(Tag.VERB)
+            following = self._ahead()
+            # "Is Anne Boleyn burial place London?" has lost its apostrophe.
+            is_owned = (
+                self._has_subject
+                and not clause.has(Tag.A, Tag.THE)
+                and following
+                and following.key != "of"
+            )
+            is_done_to = clause.has(Tag.VERB) or (is_owned and not clause.owning)
             clause.words.append(Word(piece, clause.owning, 1.0 if is_done_to else _FIXED))
         elif clause.object.possessive and clause.object.tag is Tag.CLASS and clause.in_head:
             # "Which country's capital is Lisbon?"

@@ -6,9 +6,9 @@ from itertools import pairwise
 
 from negkb.knowledge.properties import traits
 from negkb.language.clauses import Clause, Word
-from negkb.language.pieces import PRONOUNS, Piece, Tag
+from negkb.language.options import Option, Options
+from negkb.language.pieces import Piece, Tag
 from negkb.language.plausibility import Plausibility, Target
-from negkb.language.senses import Option, Senses
 from negkb.question import Condition, Mention, Pattern, Tense
 
 _AWARDS = ("P166", "P1411")
@@ -22,7 +22,7 @@ class Part:
     """One condition, with the clauses that it comes from and what else each may mean."""
 
     clauses: list[Clause]
-    options: list[list[Option]]
+    options: list[Sequence[Option]]
     negated: bool
 
     @property
@@ -57,7 +57,7 @@ class Description:
 class Describer:
     def __init__(self, plausibility: Plausibility) -> None:
         self._plausibility = plausibility
-        self._senses = Senses(plausibility)
+        self._meant = Options(plausibility)
 
     def describe(
         self, clauses: Sequence[Clause], target: Target, *, continues: bool = False
@@ -75,22 +75,9 @@ class Describer:
                 target = kind
         description = Description()
         for index, clause in enumerate(clauses):
-            following = clauses[index + 1] if index + 1 < len(clauses) else None
-            is_head = index == head or (
-                clause.in_head
-                and clause.object
-                and (
-                    clause.object.plural
-                    or (
-                        clause.object.tag is Tag.CLASS
-                        and following
-                        and following.joined_by
-                        and "P106" in self._plausibility.roles(clause.object.candidates[0].id)
-                    )
-                )
-            )
+            is_head = index == head or self._is_coordinated(clause, clauses[index + 1 :])
             known = Target() if index == head else target
-            options = self._options(clause, description.parts, known, is_head=bool(is_head))
+            options = self._options(clause, description.parts, known, is_head=is_head)
             if options:
                 description.score += options[0].score
                 _add(description.parts, clause, options)
@@ -100,9 +87,16 @@ class Describer:
             raise clauses[0].unclear()
         return description
 
+    def _is_coordinated(self, clause: Clause, later: Sequence[Clause]) -> bool:
+        """Whether it is a noun beside the head, as in "an artist and author"."""
+        noun = clause.object
+        if not (clause.in_head and noun and noun.candidates and later and later[0].joined_by):
+            return False
+        return noun.plural or "P106" in self._plausibility.roles(noun.candidates[0].id)
+
     def _options(
         self, clause: Clause, earlier: Sequence[Part], target: Target, *, is_head: bool
-    ) -> list[Option]:
+    ) -> Sequence[Option]:
         link = "modifier" if clause.modifies or (clause.in_head and not is_head) else "be"
         if clause.fronted and not clause.words:
             return []
@@ -115,11 +109,11 @@ class Describer:
         previous = earlier[-1] if earlier else None
         if previous and _qualifies(clause, previous):
             return []
-        return self._senses.options(clause, clause.words, clause.object, target, link)
+        return self._meant.of(clause, clause.words, clause.object, target, link)
 
     def _with_earlier_object(
         self, clause: Clause, earlier: Sequence[Part], target: Target
-    ) -> list[Option]:
+    ) -> Sequence[Option]:
         """ "Nominated for an Oscar but never won", "born in Paris but didn't die there"."""
         is_explicit = clause.object is not None or clause.has(Tag.ONES)
         if not is_explicit and any(
@@ -129,11 +123,13 @@ class Describer:
         for part in reversed(earlier):
             named, pattern = part.clauses[0].object, part.pattern
             if named and named.tag is Tag.NAME and (is_explicit or pattern.property == "P1411"):
-                options = self._senses.options(clause, clause.words, named, target, "be")
+                options = self._meant.of(clause, clause.words, named, target, "be")
                 return [each for each in options if each.pattern.object == pattern.object]
         return []
 
-    def _elliptical(self, clause: Clause, earlier: Sequence[Part], target: Target) -> list[Option]:
+    def _elliptical(
+        self, clause: Clause, earlier: Sequence[Part], target: Target
+    ) -> Sequence[Option]:
         """What the clause means with the words or the object of one before."""
         before, object = earlier[-1].clauses[-1], clause.object
         if object is None or object.key == "it":
@@ -146,7 +142,7 @@ class Describer:
             return []
         if object.tag is Tag.BOUND:
             verbs = [word for word in before.words if word.piece.tag is not Tag.PREPOSITION]
-            return self._senses.options(clause, verbs, object, target, "be") if verbs else []
+            return self._meant.of(clause, verbs, object, target, "be") if verbs else []
         if clause.joined_by not in _COORDINATED or (clause.auxiliary and not clause.words):
             return []
         words: list[Word] = before.words
@@ -154,9 +150,7 @@ class Describer:
             words = [word for word in words if word.piece.tag is not Tag.PREPOSITION] + clause.words
         clause.words = words if words and not clause.words else clause.words
         clause.owning = clause.owning or before.owning
-        found = self._senses.options(
-            clause, words, object, target, "with" if before.owning else "be"
-        )
+        found = self._meant.of(clause, words, object, target, "with" if before.owning else "be")
         if not found:
             clause.words = [word for word in clause.words if word.piece in clause.pieces]
         return found
@@ -195,6 +189,8 @@ def _qualifies(clause: Clause, previous: Part) -> bool:
         return True
     if before.fronted and not clause.joined_by and not clause.owning:
         return clause.object is None or clause.object.tag is not Tag.BOUND or previous.negated
+    if is_bare and before.object and before.object.tag is Tag.ADJECTIVE and before.words:
+        return True
     if clause.joined_by or clause.auxiliary or clause.negations or clause.has(Tag.VERB):
         return False
     if clause.object is None or clause.in_head or clause.owning or before.modifies:
@@ -212,7 +208,7 @@ def _qualifies(clause: Clause, previous: Part) -> bool:
     return previous.negated and not before.owning
 
 
-def _add(parts: list[Part], clause: Clause, options: list[Option]) -> None:
+def _add(parts: list[Part], clause: Clause, options: Sequence[Option]) -> None:
     negated = clause.negations % 2 == 1 and not clause.has(Tag.ANYMORE)
     previous = parts[-1] if parts else None
     if previous is None or clause.joined_by not in (Tag.AND, Tag.OR, Tag.NOR):

@@ -8,8 +8,8 @@ from negkb.language.apposition import Apposition
 from negkb.language.bounds import with_bounds
 from negkb.language.clauses import split_clauses
 from negkb.language.conditions import Describer
-from negkb.language.linking import standing
 from negkb.language.lists import Lists
+from negkb.language.lookup import standing
 from negkb.language.pieces import (
     AUXILIARIES,
     ENTITIES,
@@ -20,16 +20,16 @@ from negkb.language.pieces import (
     UnclearError,
 )
 from negkb.language.plausibility import Plausibility, Target
-from negkb.language.readings import Reading, mention, sex_of
+from negkb.language.polar import Polar
+from negkb.language.readings import Reading, mention
+from negkb.language.wording import TERMS
 from negkb.question import Condition, Pattern, Question, QuestionKind
 
 _NAMED = (Tag.NAME, *PRONOUNS)
 _FOLLOW_UPS = (Tag.WHAT_ABOUT, Tag.ONLY, Tag.MEANT, Tag.AND, Tag.BUT, Tag.EXCEPT, Tag.NOW)
 _OPENERS = (Tag.WH, Tag.WHOSE, Tag.ASKER, Tag.HOW_MANY, Tag.WHY, Tag.SUMMARY, *AUXILIARIES)
 _AROUND_NEGATIVES = (Tag.WH, Tag.NOT, Tag.NOTABLE, Tag.PREPOSITION, *AUXILIARIES, *TENSES)
-_MOST_SUBJECTS = 5
-# A question is more often about the namesake of whom it is true.
-_STATED = 1.0
+_KNOWN_BY_A_WORD = 3.0
 _STATEMENT_COST, _BARE_NAME_COST = 0.3, 0.5
 
 
@@ -38,6 +38,7 @@ class Frames:
         self._plausibility = plausibility
         self._apposition = Apposition(facts, plausibility)
         self._describer = Describer(plausibility)
+        self._polar = Polar(plausibility, self._describer)
         self._lists = Lists(plausibility, self._describer)
 
     def read(self, path: Sequence[Piece]) -> Reading:
@@ -54,9 +55,9 @@ class Frames:
         if first.tag is Tag.WH and first.key in ("where", "that", "in which"):
             raise UnclearError(first)
         if first.tag is Tag.WHY:
-            return self._why(pieces)
+            return self._polar.why(pieces)
         if first.tag in AUXILIARIES:
-            return self._yes_no(pieces)
+            return self._polar.read(pieces)
         if reading := self._about_one(pieces) or self._difference(pieces):
             return reading
         if first.tag is Tag.HOW_MANY:
@@ -64,7 +65,7 @@ class Frames:
         if _refers_to_list(pieces):
             return self._fragment(first, pieces)
         if _is_statement(pieces):
-            reading = self._yes_no(pieces)
+            reading = self._polar.statement(pieces)
             return reading._replace(score=reading.score - _STATEMENT_COST)
         return self._lists.read(pieces, counting=False)
 
@@ -75,6 +76,8 @@ class Frames:
         if len(names) != 1 or (names[0].plural and rest[0].tag is not Tag.SUMMARY):
             return None
         name = names[0]
+        if name.possessive and not any(each.tag is Tag.NOTABLE for each in rest):
+            return None
         tags = [each.tag for each in rest if each is not name]
         if tags == [Tag.WH, Tag.BE] and rest[0].key == "what" and name.candidates:
             if self._plausibility.is_person(name.candidates[0].id):
@@ -83,13 +86,17 @@ class Frames:
                 return reading._replace(question=replace(reading.question, conditions=asked))
         if tags == [Tag.SUMMARY] or (tags == [Tag.WH, Tag.BE] and _is_definite(pieces, name)):
             return _of(name, "summary")
-        if not tags and name.tag is Tag.NAME:
+        if (
+            not tags
+            and name.tag is Tag.NAME
+            and (" " in name.key or name.candidates[0].prominence >= _KNOWN_BY_A_WORD)
+        ):
             return _of(name, "summary", -_BARE_NAME_COST)
         if name.tag is Tag.CLASS or not all(tag in _AROUND_NEGATIVES for tag in tags):
             return None
         negations = tags.count(Tag.NOT) + any(each.key.startswith("negat") for each in rest)
         is_subject = Tag.NOTABLE in tags or (
-            rest[0].key != "who" and (rest[-1] is not name or Tag.BE in tags)
+            Tag.WH in tags and rest[0].key != "who" and (rest[-1] is not name or Tag.BE in tags)
         )
         is_plain = all(e.key in ("with", "about", "of") for e in rest if e.tag is Tag.PREPOSITION)
         return _of(name, "negatives") if negations == 1 and is_subject and is_plain else None
@@ -128,61 +135,6 @@ class Frames:
         )
         return reading._replace(question=question)
 
-    def _why(self, pieces: Sequence[Piece]) -> Reading:
-        reading = self._yes_no(pieces[1:] or pieces)
-        conditions = reading.question.conditions
-        if not all(each.negated for each in conditions):
-            raise UnclearError(pieces[0], problem="The data holds facts, and not their causes.")
-        affirmed = tuple(replace(each, negated=False) for each in conditions)
-        question = replace(reading.question, kind="why_not", conditions=affirmed)
-        return reading._replace(question=question)
-
-    def _yes_no(self, pieces: Sequence[Piece]) -> Reading:
-        name, predicate = _subject_and_predicate(pieces)
-        if dead := next((each for each in predicate if each.key in ("alive", "living")), None):
-            if dead.tag is Tag.ADJECTIVE:
-                raise UnclearError(dead, problem="I can only look for a death. Ask who is dead.")
-        if not name.candidates:
-            return self._predicated(name, None, predicate)
-        readings, error = [], UnclearError(name)
-        for candidate in name.candidates[:_MOST_SUBJECTS]:
-            try:
-                reading = self._predicated(name, candidate.id, predicate)
-            except UnclearError as unclear:
-                error = unclear
-                continue
-            behind = standing(candidate) - standing(name.candidates[0])
-            readings.append((candidate.id, reading._replace(score=reading.score + behind)))
-        if not readings:
-            raise error
-        readings.sort(key=lambda pair: -pair[1].score)
-        rivals = tuple((id, reading.score) for id, reading in readings)
-        return readings[0][1]._replace(name=name, rivals=rivals)
-
-    def _predicated(self, name: Piece, id: str | None, predicate: Sequence[Piece]) -> Reading:
-        clauses = split_clauses(predicate, has_subject=True)
-        if not clauses:
-            raise UnclearError(name, predicate[-1] if predicate else None)
-        target = self._plausibility.target(id) if id else Target()
-        description = self._describer.describe(clauses, target)
-        for part in description.parts:
-            for clause in part.clauses:
-                if clause.object and clause.object.tag in PRONOUNS and not part.pattern.object:
-                    raise UnclearError(clause.object)
-                if clause.object is None and sex_of(clause):
-                    raise clause.unclear()
-        conditions = tuple(part.condition() for part in description.parts)
-        mentions = (*mention(name, id), *description.mentions())
-        first, score = conditions[0].any_of[0], description.score
-        if id and first.inverse and first.object and len(conditions) == len(clauses) == 1:
-            # "Is Sydney the capital of Australia?" is about Australia's capital.
-            turned = Pattern(first.property, id, tense=first.tense)
-            id, conditions = first.object, (Condition((turned,), conditions[0].negated),)
-            first = turned
-        if id and first.object in self._plausibility.values(id, first.property):
-            score += _STATED
-        return Reading(score, Question("yes_no", id, conditions, mentions=mentions))
-
     def _fragment(self, opener: Piece, pieces: Sequence[Piece]) -> Reading:
         corrects = opener.tag is Tag.MEANT
         rest = [each for each in pieces if each.tag not in (Tag.A, Tag.THE)]
@@ -215,9 +167,9 @@ class Frames:
 
 def _without_politeness(pieces: Sequence[Piece]) -> list[Piece]:
     kept = [each for each in pieces if each.tag is not Tag.FILLER]
-    while len(kept) > 2 and kept[0].tag is Tag.CHAT:
+    while len(kept) > 2 and kept[0].key in TERMS["courtesies"]:
         del kept[0]
-    while len(kept) > 2 and kept[-1].tag is Tag.CHAT and kept[-2].tag is not Tag.VERB:
+    while len(kept) > 2 and kept[-1].key in TERMS["courtesies"]:
         del kept[-1]
     if not kept:
         raise UnclearError(pieces[0], pieces[-1])
@@ -280,25 +232,3 @@ def _is_statement(pieces: Sequence[Piece]) -> bool:
     if pieces[1].tag is Tag.VERB:
         return pieces[1].before != "-" and not (pieces[2].tag is Tag.CLASS and pieces[2].plural)
     return pieces[1].tag in (*AUXILIARIES, Tag.NOT)
-
-
-def _subject_and_predicate(pieces: Sequence[Piece]) -> tuple[Piece, list[Piece]]:
-    """Take the subject out. "The capital of X is" and "X's capital is" become "X whose capital"."""
-    opening = 0
-    while opening < len(pieces) and pieces[opening].tag in (*AUXILIARIES, Tag.NOT, Tag.EVER):
-        opening += 1
-    rest = [each for each in pieces[opening:]]
-    while rest and rest[0].tag in (Tag.THE, Tag.A):
-        del rest[0]
-    owned: list[Piece] = []
-    if len(rest) > 2 and rest[0].tag is Tag.NOUN and rest[1].key == "of":
-        owned, rest = rest[:1], rest[3:] if rest[2].tag is Tag.THE else rest[2:]
-    if not rest or rest[0].tag not in (*_NAMED, Tag.CLASS):
-        raise UnclearError((rest or pieces)[0])
-    name, *rest = rest
-    if rest and rest[0].tag is Tag.NOUN and (name.possessive or name.tag is Tag.POSSESSOR):
-        owned, rest = [*owned, rest[0]], rest[1:]
-    if len(owned) > 1 or (name.tag is Tag.CLASS and name.plural):
-        raise UnclearError(name)
-    whose = [owned[0]._replace(tag=Tag.WHOSE), *owned] if owned else []
-    return name, [*whose, *pieces[:opening], *rest]

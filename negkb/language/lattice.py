@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from heapq import nsmallest
 from operator import itemgetter
 
-from negkb.language.pieces import NEGATIONS, Meaning, Piece, Tag
 from negkb.language.negation import capitals_matter, false_cues
+from negkb.language.pieces import NEGATIONS, Meaning, Piece, Tag
 from negkb.language.text import Token, singulars, stem_key, tokenize
 from negkb.language.wording import CONDITIONS, KINDS, NOUNS, SMALL_WORDS, TERMS, VERBS
 
@@ -61,6 +61,15 @@ class Lattice:
         begins = index == 0 or "?" in token.before or "!" in token.before
         return self.capitals_matter and token.capital and not begins and token.word not in _I
 
+    def is_small_talk(self) -> bool:
+        """Whether it has nothing but greetings and their like, or no words at all."""
+        reached = {0}
+        for span in self.spans(_LONGEST_PHRASE):
+            readings = SMALL_WORDS.get(self.key(span), ()) if span[0] in reached else ()
+            if any(pieces[0].tag is Tag.CHAT for pieces in readings):
+                reached.add(span[1])
+        return len(self.words) in reached
+
     def has_capital_cue(self) -> bool:
         return any(map(self.is_capital, self._false_cues))
 
@@ -86,6 +95,8 @@ class Lattice:
         cost += 0.5 * self.is_capital(span[0])
         positions = range(*span)
         for pieces in SMALL_WORDS.get(key, ()):
+            if pieces[0].tag is Tag.CHAT and key not in TERMS["courtesies"]:
+                continue
             negates = any(piece.tag in NEGATIONS for piece in pieces)
             is_name = pieces[0].tag in (Tag.FILLER, Tag.CHAT) and self.is_capital(span[0])
             if not is_name and not (negates and self._false_cues.intersection(positions)):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from negkb.facts import Facts
 from negkb.ids import is_id, is_property, is_wikidata
 from negkb.language.lattice import CONTENT, Lattice, Span, key_singulars
-from negkb.language.lookup import Candidate, Match, Names
+from negkb.language.lookup import MATCH_COSTS, Candidate, Match, Names, standing
 from negkb.language.pieces import NO_MEANING, Meaning, Piece, Sense, Tag
 from negkb.language.plausibility import Plausibility
 from negkb.language.spelling import likely_slips
@@ -23,16 +23,6 @@ from negkb.language.wording import (
     VERBS,
 )
 
-MATCH_COSTS = {
-    Match.LABEL: 0.0,
-    Match.ALIAS: 0.3,
-    Match.SHORT: 0.35,
-    Match.LOOSE: 0.6,
-    Match.DEMONYM: 0.0,
-    Match.TYPO: 1.0,
-}
-# How much prominence counts beside the fit of a name in its sentence.
-PROMINENCE = 0.5
 _LONGEST_NAME, _LONGEST_PROPERTY = 14, 6
 _MOST_CANDIDATES, _MOST_FRUGAL_CANDIDATES, _MOST_REQUESTS = 10, 3, 6
 # Ordinary words in lower case only name what is at least this prominent.
@@ -52,10 +42,6 @@ class Form(NamedTuple):
     meaning: Meaning | None = None
 
 
-def standing(candidate: Candidate) -> float:
-    return PROMINENCE * candidate.prominence - MATCH_COSTS[candidate.match]
-
-
 class Linker:
     def __init__(self, facts: Facts, names: Names, plausibility: Plausibility) -> None:
         self._facts, self._names, self._plausibility = facts, names, plausibility
@@ -66,7 +52,8 @@ class Linker:
         if self._names.frugal:
             self._add_names(lattice, _likely_spans(lattice))
         else:
-            self._add_names(lattice, list(lattice.spans(_LONGEST_NAME)))
+            spans = lattice.spans(_LONGEST_NAME)
+            self._add_names(lattice, [span for span in spans if not _ends_loosely(lattice, span)])
             self.add_properties(lattice, list(lattice.spans(_LONGEST_PROPERTY)))
         self._add_ids(lattice)
         return lattice
@@ -109,7 +96,8 @@ class Linker:
             words = key.split()
             worded = worded or (words[-1] in PREPOSITIONS and self._is_worded(words[:-1]))
             # The tables know the everyday senses of a word better than Wikidata's aliases do.
-            found = [each for each in found if not worded or not is_wikidata(each.id)]
+            is_vague = worded or (len(key) < 5 and found[0].match is not Match.LABEL)
+            found = [each for each in found if not is_vague or not is_wikidata(each.id)]
             if found and (words[0] not in PREPOSITIONS or found[0].match is Match.LABEL):
                 self._add_property(lattice, span, found)
 
@@ -232,6 +220,8 @@ class Linker:
                 # Few members of anything are also filed under a class for them.
                 is_members = "member" in key and "P31" in self._plausibility.roles(best.id)
                 is_relation = base in NOUNS and lattice.words[span[1] : span[1] + 1] == ["of"]
+                if is_relation and base not in KINDS and base not in TERMS["offices"]:
+                    continue
                 cost += _ragged_edges(lattice, span) + 2.5 * is_members + is_relation
             elif (
                 single
@@ -292,6 +282,11 @@ class Linker:
             candidates = (Candidate(id, Match.LABEL, 0),)
             piece = Piece(tag, token.word, candidates=candidates, possessive=possessive)
             lattice.add((span[0], span[1] + (possessive and not token.possessive)), 0, piece)
+
+
+def _ends_loosely(lattice: Lattice, span: Span) -> bool:
+    last = span[1] - 1
+    return lattice.words[last] in TERMS["unfinished"] and not lattice.is_capital(last)
 
 
 def _is_number(lattice: Lattice, index: int) -> bool:

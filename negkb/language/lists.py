@@ -180,6 +180,16 @@ class Lists:
         first = _first(parts[0])
         if len(parts) == 1 and first.object is None and not (first.negations or first.owning):
             raise first.unclear()
+        noun = _first(parts[-1]).object
+        is_heading = all(_first(part).in_head for part in parts) and not (of_people or counting)
+        if (
+            is_heading
+            and noun
+            and not noun.plural
+            and not any(_first(p).has(Tag.A, Tag.WH) for p in parts)
+        ):
+            # "The channel guide" is one thing, and no list.
+            raise _first(parts[-1]).unclear()
         if all(each.negated for each in conditions):
             if not of_people:
                 raise first.unclear('Among whom? Name a kind, as in "actors without ...".')

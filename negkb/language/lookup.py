@@ -28,6 +28,22 @@ class Candidate(NamedTuple):
     prominence: float
 
 
+MATCH_COSTS = {
+    Match.LABEL: 0.0,
+    Match.ALIAS: 0.3,
+    Match.SHORT: 0.35,
+    Match.LOOSE: 0.6,
+    Match.DEMONYM: 0.0,
+    Match.TYPO: 1.0,
+}
+# How much prominence counts beside the fit of a name in its sentence.
+_PROMINENCE = 0.5
+
+
+def standing(candidate: Candidate) -> float:
+    return _PROMINENCE * candidate.prominence - MATCH_COSTS[candidate.match]
+
+
 class Names(Protocol):
     """Names come as `text.name_key` gives them. Any method may raise LookupFailedError."""
 

@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from hashlib import blake2b
 from itertools import product
 from pathlib import Path
@@ -108,6 +109,7 @@ class NameIndex:
         folder = store.folder / "names"
         self.statistics = Statistics(store, folder / "statistics")
         self._store = store
+        self._spellings = lru_cache(1 << 10)(self._find_spellings)
         self._hashes, self._rows, self._matches, self._prominence = (
             load_array(folder, name) for name in ("hashes", "rows", "matches", "prominence")
         )
@@ -144,7 +146,7 @@ class NameIndex:
         known = name_key(self._store.label(candidate.id) or "").split()[:-1]
         return all(any(is_same_given_name(typed, each) for each in known) for typed in given_names)
 
-    def _spellings(self, word: str) -> list[str]:
+    def _find_spellings(self, word: str) -> list[str]:
         """The word, and the words of names that are one slip away."""
         if len(word) < 3 or not word.isalpha():
             return [word]

@@ -67,7 +67,7 @@ def _is_licensed(words: Sequence[str], index: int) -> bool:
     """Whether it stands where a condition of the question begins."""
     before = [tag for word in words[:index] for tag in _tags(word)]
     if words[index] in ("no", "zero"):
-        is_ours = words[index - 2] in TERMS["speakers"]
+        is_ours = words[max(index - 2, 0)] in TERMS["speakers"]
         return index > 0 and not is_ours and words[index - 1] in _OFTEN_BEFORE_NO
     if _tags(words[index]) == [Tag.EXCEPT]:
         return True

@@ -1,6 +1,7 @@
 """The pieces that a sentence is cut into: small words, words for properties, names and numbers."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
 
@@ -33,7 +34,8 @@ class Sense(NamedTuple):
         return Sense(self.property, not self.inverse)
 
 
-class Meaning(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Meaning:
     """The senses that a word names and those that it only agrees with, each with its weight."""
 
     named: Mapping[Sense, float]
@@ -66,5 +68,9 @@ class Piece(NamedTuple):
 class UnclearError(Exception):
     """The characters from start to end can't be understood."""
 
-    def __init__(self, first: Piece, last: Piece | None = None, problem: str | None = None) -> None:
-        self.start, self.end, self.problem = first.start, (last or first).end, problem
+    def __init__(
+        self, first: Piece, last: Piece | None = None, problem: str | None = None, instead: str = ""
+    ) -> None:
+        self.start, self.end = first.start, (last or first).end
+        # What to tell the person, and a word that would make a question that can be answered.
+        self.problem, self.instead = problem, instead

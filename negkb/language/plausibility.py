@@ -40,10 +40,11 @@ PEOPLE = Target((HUMAN,))
 class Plausibility:
     def __init__(self, facts: Facts, statistics: Statistics | None, *, frugal: bool) -> None:
         self._facts, self._statistics, self._frugal = facts, statistics, frugal
-        # What comes from a live source may change, and is cached there.
-        remember = lru_cache(0 if frugal else 1 << 15)
+        remember = lru_cache(1 << 15)
         self.fit = remember(self._fit)
         self.direct_fit = remember(self._direct_fit)
+        self.values = remember(self._values)
+        self._kind_fit = remember(self._find_kind_fit)
         self.target = remember(self._target)
         self.holders = remember(self._holders)
         self.datatype = remember(self._datatype)
@@ -51,7 +52,7 @@ class Plausibility:
     def roles(self, id: str) -> Mapping[str, float]:
         return self._statistics.roles(id) if self._statistics else {}
 
-    def values(self, id: str, property: str) -> list[str]:
+    def _values(self, id: str, property: str) -> Sequence[str]:
         statements = self._facts.statements(id, property)
         return [each.value for each in statements if isinstance(each.value, str)]
 
@@ -60,6 +61,9 @@ class Plausibility:
 
     def is_literal(self, property: str) -> bool:
         return self.datatype(property) not in (None, "wikibase-item")
+
+    def is_people(self, target: Target) -> bool:
+        return target.classes == (HUMAN,) and not target.is_guess
 
     def is_person(self, id: str) -> bool:
         return HUMAN in self.target(id).classes
@@ -114,14 +118,8 @@ class Plausibility:
         fit = self.direct_fit(target, sense)
         if fit >= USUAL or self._frugal:
             return fit
-        return max(
-            fit,
-            _BY_INVERSE
-            * max(
-                (self.direct_fit(target, each) for each in inverses if self.is_used(each.property)),
-                default=0,
-            ),
-        )
+        shown = [self.direct_fit(target, each) for each in inverses if self.is_used(each.property)]
+        return max(fit, _BY_INVERSE * max(shown, default=0))
 
     def _direct_fit(self, target: Target, sense: Sense) -> float:
         if target.id is None:
@@ -138,7 +136,7 @@ class Plausibility:
         fit = self._kind_fit(target, sense)
         return UNTOLD if fit == UNTOLD else fit * USUAL
 
-    def _kind_fit(self, target: Target, sense: Sense) -> float:
+    def _find_kind_fit(self, target: Target, sense: Sense) -> float:
         if self._statistics and (uses := self._statistics.uses(sense.property)[sense.inverse]):
             kinds = [self._statistics.kind(id) for id in target.classes]
             shares = [

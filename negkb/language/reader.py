@@ -18,6 +18,8 @@ from negkb.question import Choice, Question
 LONGEST_QUESTION = 500
 # A reading that is this much less likely than the plainest cut of the sentence is far-fetched.
 _FARTHEST = 4.5
+# No dearer cut is tried once a reading is this near to the best that it could give.
+_NEARLY = 0.15
 _MOST_TYPOS, _LONGEST_MISSPELT = 2, 3
 _MOST_OMISSIONS = 2
 _OPAQUE = (Tag.UNKNOWN, Tag.UNSUPPORTED)
@@ -38,7 +40,7 @@ class Reader:
             problem = f"That is too long. A question may have up to {LONGEST_QUESTION} characters."
             return Question("declined", problem=problem)
         lattice = self.linker.link(text)
-        if not lattice.words:
+        if lattice.is_small_talk():
             return Question("declined", problem="There is no question in that.")
         paths = lattice.paths()
         outcome = self._best(paths)
@@ -71,7 +73,7 @@ class Reader:
     def _best(self, paths: Sequence[Path]) -> Reading | UnclearError:
         best, errors = None, []
         for cost, pieces in paths:
-            if cost > paths[0][0] + _FARTHEST or (best and best.score > 1 - cost):
+            if cost > paths[0][0] + _FARTHEST or (best and best.score > -cost - _NEARLY):
                 break
             try:
                 if opaque := [each for each in pieces if each.tag in _OPAQUE]:
@@ -91,6 +93,9 @@ class Reader:
         spans = spans or [(error.start, error.end)]
         question = decline(lattice, pieces, spans, error.problem)
         question = replace(question, negated=_is_negated(pieces))
+        if error.instead:
+            message = lattice.text[: error.start].removesuffix("still ") + error.instead + "?"
+            return replace(question, choices=(Choice(message, message),))
         for _ in range(_MOST_OMISSIONS):
             rest = [
                 (cost, kept)

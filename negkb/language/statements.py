@@ -8,8 +8,8 @@ from negkb.facts import Facts
 from negkb.ids import is_id, is_property
 from negkb.knowledge.wording import WORDINGS
 from negkb.language.lattice import key_singulars
-from negkb.language.linking import Linker, standing
-from negkb.language.lookup import Candidate, Match
+from negkb.language.linking import Linker
+from negkb.language.lookup import Candidate, Match, standing
 from negkb.language.pieces import Sense
 from negkb.language.plausibility import Plausibility
 from negkb.language.replies import identified, is_close_call, unknown_name, which

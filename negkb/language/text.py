@@ -62,6 +62,7 @@ def name_key(name: str) -> str:
     return " ".join(map(fold, _WORD.findall(name)))
 
 
+@lru_cache(1 << 14)
 def singulars(word: str) -> tuple[str, ...]:
     """What the word would be the plural of, the likeliest first."""
     if word in _IRREGULAR_PLURALS:

@@ -1,0 +1,182 @@
+"""The patterns that one clause may stand for, each scored by how well its parts suit each other."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from math import log
+from typing import NamedTuple
+
+from negkb.ids import is_wikidata
+from negkb.knowledge.properties import HUMAN
+from negkb.language.clauses import Clause, Word
+from negkb.language.lookup import Candidate, Match, standing
+from negkb.language.pieces import PRONOUNS, Meaning, Piece, Sense, Tag
+from negkb.language.plausibility import LEAST, UNTOLD, USUAL, Plausibility, Target
+from negkb.language.senses import meaning_of, meaning_without_object
+from negkb.language.wording import IMPLIED, KINDS, NOUNS, PREPOSITIONS
+from negkb.question import Pattern
+
+# A bare common noun implies a property with at least this share of its uses, or this many.
+_LEAST_SHARE, _FEW = 0.05, 5
+# The least prominence of someone whom a bare surname may mean.
+_KNOWN_BY_SURNAME = 3.0
+# How much it counts that a property is the usual one for an object, and the least fit of any pair
+# that the data shows.
+_BY_USE, _SHOWN = 0.4, 0.8
+_YEARS = range(100, 2200)
+
+
+class Option(NamedTuple):
+    score: float
+    pattern: Pattern
+
+
+class _Name(NamedTuple):
+    """An object apart from its place in the text."""
+
+    tag: Tag
+    key: str
+    candidates: tuple[Candidate, ...]
+
+
+class Options:
+    def __init__(self, plausibility: Plausibility) -> None:
+        self._plausibility = plausibility
+        self._named = lru_cache(1 << 12)(self._find_named)
+        self._suited = lru_cache(1 << 12)(self._find_suited)
+
+    def of(
+        self, clause: Clause, words: Sequence[Word], object: Piece | None, target: Target, link: str
+    ) -> Sequence[Option]:
+        """The best first. Where there are no words, the link implies the property."""
+        if object is None:
+            return self._open(meaning_without_object(clause), target)
+        if object.tag in PRONOUNS:
+            return self._open(meaning_of(words), target)
+        worded = any(word.piece.tag is not Tag.PREPOSITION for word in words)
+        if object.tag is Tag.BOUND:
+            meaning = meaning_of(words) if worded else IMPLIED["year"]
+            return _ranked(self._bounded(meaning, object, target))
+        name = _Name(object.tag, object.key, object.candidates)
+        if object.tag is Tag.ADJECTIVE and not worded:
+            if words and not object.plural:
+                return ()
+            if not object.candidates:
+                return self._open(object.meaning, target)
+            return self._named(object.meaning, name, target, False)
+        if not object.candidates or not (worded or self._needs_no_word(clause, object, link)):
+            return ()
+        meaning = meaning_of(words) if words else PREPOSITIONS.get(link) or IMPLIED[link]
+        vague = object.tag is Tag.CLASS and all(word.piece.meaning.light for word in words)
+        return self._named(meaning, name, target, not worded or vague)
+
+    def _needs_no_word(self, clause: Clause, object: Piece, link: str) -> bool:
+        """One can be "a Beatle" or "Democrats", but neither be "Einstein" nor do "a duet"."""
+        if clause.owning:
+            return True
+        if clause.auxiliary and clause.auxiliary.tag is Tag.DO and not clause.fronted:
+            return False
+        if clause.words or link != "be" or object.tag is not Tag.NAME:
+            return True
+        id = object.candidates[0].id
+        is_kind = not is_wikidata(id) or self._plausibility.is_kind_of_thing(id)
+        return is_kind or object.plural or clause.has(Tag.A)
+
+    def _find_suited(self, meaning: Meaning, target: Target) -> dict[Sense, float]:
+        """The senses that may be said of the target, each with its weight."""
+        if not target.classes and not target.id:
+            return dict(meaning.named)
+        fits = ((sense, self._plausibility.fit(target, sense)) for sense in meaning.named)
+        return {sense: meaning.named[sense] * fit for sense, fit in fits if fit >= LEAST}
+
+    def _open(self, meaning: Meaning, target: Target) -> Sequence[Option]:
+        return _ranked(
+            Option(log(weight), Pattern(sense.property, inverse=sense.inverse))
+            for sense, weight in self._suited(meaning, target).items()
+        )
+
+    def _bounded(self, meaning: Meaning, bound: Piece, target: Target) -> Iterator[Option]:
+        is_year = all(each is None or int(each) in _YEARS for each in (bound.low, bound.high))
+        forward = Meaning({Sense(s.property): weight for s, weight in meaning.named.items()}, {})
+        for (property, _), weight in self._find_suited(forward, target).items():
+            datatype = self._plausibility.datatype(property)
+            if datatype == "quantity" or (datatype == "time" and is_year):
+                yield Option(log(weight), Pattern(property, low=bound.low, high=bound.high))
+
+    def _find_named(
+        self, meaning: Meaning, name: _Name, target: Target, implied: bool
+    ) -> Sequence[Option]:
+        plausibility = self._plausibility
+        suited = dict(self._suited(meaning, target))
+        if plausibility.is_people(target) and name.candidates[0].id != HUMAN:
+            suited.pop(Sense("P31"), None)
+        roles = [plausibility.roles(each.id) for each in name.candidates]
+        if implied:
+            # In a user's own data, a value shows by itself which column it is from.
+            suited |= {Sense(p): 1.0 for each in roles for p in each if not is_wikidata(p)}
+        most = max(
+            (n for each in roles for p, n in each.items() if (p, False) in suited), default=0
+        )
+        found = []
+        for candidate, counts in zip(name.candidates, roles, strict=True):
+            behind = standing(candidate) - standing(name.candidates[0])
+            for sense, weight in suited.items():
+                property, inverse = sense
+                if name.tag is Tag.CLASS and self._is_any(name, candidate.id, sense):
+                    found.append(Option(behind + log(weight), Pattern(property, inverse=inverse)))
+                    continue
+                fit = (
+                    self._shown(name, candidate, sense)
+                    if implied
+                    else self._fit(name, candidate, sense)
+                )
+                if fit and not inverse and name.tag is not Tag.ADJECTIVE:
+                    # Of the namesakes and the properties, the usual pair is the likeliest.
+                    fit *= ((1 + counts.get(property, 0)) / (1 + most)) ** _BY_USE
+                if fit:
+                    pattern = Pattern(property, candidate.id, inverse)
+                    found.append(Option(behind + log(weight * fit), pattern))
+        return _ranked(found)
+
+    def _fit(self, name: _Name, candidate: Candidate, sense: Sense) -> float:
+        """How well the object suits a property that words name."""
+        plausibility = self._plausibility
+        if not sense.inverse and plausibility.is_literal(sense.property):
+            return 0.0
+        fit = plausibility.fit(plausibility.target(candidate.id), sense.turned())
+        if fit > USUAL:
+            return max(fit, _SHOWN)
+        is_lenient = name.tag is Tag.NAME and (sense.inverse or fit == UNTOLD)
+        return fit if fit > (LEAST if is_lenient else USUAL / 2) else 0.0
+
+    def _shown(self, name: _Name, candidate: Candidate, sense: Sense) -> float:
+        """A property that no word names needs statements about the object itself to show it."""
+        plausibility, id = self._plausibility, candidate.id
+        if candidate.match is Match.SHORT and candidate.prominence < _KNOWN_BY_SURNAME:
+            if plausibility.is_person(id):
+                return 0.0
+        if sense.inverse:
+            return float(bool(plausibility.values(id, sense.property)))
+        roles = plausibility.roles(id)
+        count = roles.get(sense.property, 0)
+        if not count:
+            return float(sense.property == "P166" and bool(plausibility.values(id, "P1346")))
+        if name.tag is Tag.CLASS:
+            # "Child" and "member" are somebody's occupation, but seldom meant as one.
+            is_relation = name.key in NOUNS and name.key not in KINDS and count < _FEW
+            return float(count >= _LEAST_SHARE * max(roles.values()) and not is_relation)
+        return float(plausibility.direct_fit(plausibility.target(id), sense.turned()) > USUAL)
+
+    def _is_any(self, name: _Name, id: str, sense: Sense) -> bool:
+        """Whether the noun stands for any value: "never directed a film", "joined no party"."""
+        if name.key in NOUNS and sense.turned() in NOUNS[name.key].named:
+            return sense.property not in ("P106", "P31", "P136")
+        if name.key not in KINDS or id != name.candidates[0].id:
+            return False
+        if sense.inverse:
+            return sense.turned() in KINDS[name.key].named
+        is_typical = self._plausibility.is_typical(id, sense.property)
+        return is_typical and "P106" not in self._plausibility.roles(id)
+
+
+def _ranked(options: Iterable[Option]) -> Sequence[Option]:
+    return sorted(options, key=lambda option: -option.score)

@@ -1,0 +1,144 @@
+"""Questions about whether something is true of a subject, and why it isn't."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from negkb.language.clauses import split_clauses
+from negkb.language.conditions import Describer
+from negkb.language.lookup import standing
+from negkb.language.pieces import AUXILIARIES, ENTITIES, PRONOUNS, Piece, Tag, UnclearError
+from negkb.language.plausibility import Plausibility, Target
+from negkb.language.readings import Reading, mention, sex_of
+from negkb.question import Condition, Pattern, Question
+
+_NAMED = (Tag.NAME, *PRONOUNS)
+_LOOSE = (*AUXILIARIES, Tag.A, Tag.THE, Tag.WH, Tag.OR, Tag.PREPOSITION, Tag.NOUN, Tag.VERB)
+_MOST_SUBJECTS = 8
+# A question is more often about the namesake of whom it is true.
+_STATED = 1.0
+_UNGRAMMATICAL = 2.0
+
+
+class Polar:
+    def __init__(self, plausibility: Plausibility, describer: Describer) -> None:
+        self._plausibility, self._describer = plausibility, describer
+
+    def read(self, pieces: Sequence[Piece]) -> Reading:
+        try:
+            return self.statement(pieces)
+        except UnclearError:
+            if reading := self._stated(pieces):
+                return reading
+            raise
+
+    def _stated(self, pieces: Sequence[Piece]) -> Reading | None:
+        """Odd grammar is clear enough where the words name a statement that links two names."""
+        names = [each for each in pieces if each.tag in ENTITIES and each.candidates]
+        rest = [each for each in pieces if each not in names]
+        if len(names) != 2 or any(each.tag not in _LOOSE for each in rest):
+            return None
+        words = [
+            each for each in rest if each.tag in (Tag.NOUN, Tag.VERB) and not each.meaning.light
+        ]
+        if len(words) > 1 and not any(each.tag is Tag.OR for each in rest):
+            named = set.intersection(*({s.property for s in w.meaning.named} for w in words))
+        else:
+            named = {sense.property for word in words for sense in word.meaning.named}
+        is_person = self._plausibility.is_person
+        for name, other in (names, names[::-1]):
+            subject = name.candidates[0].id
+            for object in (each.id for each in other.candidates):
+                if not words and pieces[0].tag is not Tag.BE and other.tag is Tag.CLASS:
+                    # "Does he have red hair?"
+                    has = any(each.tag is Tag.HAVE for each in rest)
+                    named = (
+                        set(self._plausibility.roles(object)) - {"P31", "P106"} if has else set()
+                    )
+                # Between two people, only grammar can tell who is whose.
+                if is_person(subject) and is_person(object):
+                    continue
+                for property in sorted(named):
+                    if object in self._plausibility.values(subject, property):
+                        conditions = (Condition((Pattern(property, object),)),)
+                        mentions = (*mention(name, subject), *mention(other, object))
+                        question = Question("yes_no", subject, conditions, mentions=mentions)
+                        return Reading(-_UNGRAMMATICAL, question)
+        return None
+
+    def why(self, pieces: Sequence[Piece]) -> Reading:
+        reading = self.statement(pieces[1:] or pieces)
+        conditions = reading.question.conditions
+        if not all(each.negated for each in conditions):
+            raise UnclearError(pieces[0], problem="The data holds facts, and not their causes.")
+        affirmed = tuple(replace(each, negated=False) for each in conditions)
+        question = replace(reading.question, kind="why_not", conditions=affirmed)
+        return reading._replace(question=question)
+
+    def statement(self, pieces: Sequence[Piece]) -> Reading:
+        name, predicate = _subject_and_predicate(pieces)
+        if alive := next((each for each in predicate if each.key == "alive"), None):
+            problem = "The data records deaths, and not that someone is alive."
+            raise UnclearError(alive, problem=problem, instead="dead")
+        if not name.candidates:
+            return self._predicated(name, None, predicate)
+        readings, errors = [], []
+        for candidate in name.candidates[:_MOST_SUBJECTS]:
+            try:
+                reading = self._predicated(name, candidate.id, predicate)
+            except UnclearError as unclear:
+                errors.append(unclear)
+                continue
+            behind = standing(candidate) - standing(name.candidates[0])
+            readings.append((candidate.id, reading._replace(score=reading.score + behind)))
+        if not readings:
+            raise errors[0]
+        readings.sort(key=lambda pair: -pair[1].score)
+        rivals = tuple((id, reading.score) for id, reading in readings)
+        best = readings[0][1]
+        return best._replace(score=min(best.score, 0), name=name, rivals=rivals)
+
+    def _predicated(self, name: Piece, id: str | None, predicate: Sequence[Piece]) -> Reading:
+        clauses = split_clauses(predicate, has_subject=True)
+        if not clauses:
+            raise UnclearError(name, predicate[-1] if predicate else None)
+        target = self._plausibility.target(id) if id else Target()
+        description = self._describer.describe(clauses, target)
+        for part in description.parts:
+            for clause in part.clauses:
+                if clause.object and clause.object.tag in PRONOUNS and not part.pattern.object:
+                    raise UnclearError(clause.object)
+                if clause.object is None and sex_of(clause):
+                    raise clause.unclear()
+        conditions = tuple(part.condition() for part in description.parts)
+        mentions = (*mention(name, id), *description.mentions())
+        first, score = conditions[0].any_of[0], description.score
+        if id and first.inverse and first.object and len(conditions) == len(clauses) == 1:
+            # "Is Sydney the capital of Australia?" is about Australia's capital.
+            turned = Pattern(first.property, id, tense=first.tense)
+            id, conditions = first.object, (Condition((turned,), conditions[0].negated),)
+            first = turned
+        if id and first.object in self._plausibility.values(id, first.property):
+            score += _STATED
+        return Reading(score, Question("yes_no", id, conditions, mentions=mentions))
+
+
+def _subject_and_predicate(pieces: Sequence[Piece]) -> tuple[Piece, list[Piece]]:
+    """Take the subject out. "The capital of X is" and "X's capital is" become "X whose capital"."""
+    opening = 0
+    while opening < len(pieces) and pieces[opening].tag in (*AUXILIARIES, Tag.NOT, Tag.EVER):
+        opening += 1
+    rest = [each for each in pieces[opening:]]
+    if rest and rest[0].tag in (Tag.THE, Tag.A):
+        del rest[0]
+    owned: list[Piece] = []
+    if len(rest) > 2 and rest[0].tag is Tag.NOUN and rest[1].key == "of":
+        owned, rest = rest[:1], rest[3:] if rest[2].tag is Tag.THE else rest[2:]
+    if not rest or rest[0].tag not in (*_NAMED, Tag.CLASS):
+        raise UnclearError((rest or pieces)[0])
+    name, *rest = rest
+    if rest and rest[0].tag is Tag.NOUN and (name.possessive or name.tag is Tag.POSSESSOR):
+        owned, rest = [*owned, rest[0]], rest[1:]
+    if len(owned) > 1 or (name.tag is Tag.CLASS and name.plural):
+        raise UnclearError(name)
+    whose = [owned[0]._replace(tag=Tag.WHOSE), *owned] if owned else []
+    return name, [*whose, *pieces[:opening], *rest]
