@@ -6,11 +6,15 @@ from pathlib import Path
 
 from benchmarks.harness import report, scratch, slice_store
 from benchmarks.tables import TARGET, cost, write_table
-from negkb.build import build_store
 from negkb.store.reader import Store
 
 # The first of each is the price of starting, which would flatter the ratio.
-ROWS, QUERIES = (100, 600, 6_000), (100, 2_000, 20_000)
+ROWS, QUERIES = (100, 500, 5_000), (100, 1_000, 10_000)
+_QUIETLY = """
+import os, sys, negkb.cli
+os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+sys.exit(negkb.cli.main())
+"""
 _WORDINGS = (
     "why didn't {} win the {}",
     "why did {} not receive a {}",
@@ -51,7 +55,8 @@ def main() -> None:
         stores = [folder / f"store-{rows}" for rows in ROWS]
         for rows, store in zip(ROWS, stores, strict=True):
             write_table(folder / "stays.csv", rows)
-            build_store([folder / "stays.csv"], store)
+            # Not in this process, whose memory would count towards its children's peak.
+            cost("-m", "negkb", "build", folder / "stays.csv", "--store", store)
         for output in ("all.jsonl", "all.parquet"):
             command = "-m", "negkb", "export", "-o", folder / output, "--store"
             compare(f"export {output}, subjects", ROWS, [cost(*command, each) for each in stores])
@@ -59,7 +64,7 @@ def main() -> None:
             costs = []
             for size in QUERIES:
                 write_queries(folder / "queries.txt", Store(store), size)
-                command = "-m", "negkb", "extract", "--dry-run", folder / "queries.txt", "--store"
+                command = "-c", _QUIETLY, "extract", "--dry-run", folder / "queries.txt", "--store"
                 costs.append(cost(*command, store))
             compare("extract, queries", QUERIES, costs)
 

@@ -75,7 +75,7 @@ def run(arguments: argparse.Namespace) -> int:
     _print(found.statements, arguments.json)
     linked = sum(each.subject is not None for each in found.statements)
     print(
-        f"Of {found.queries:,} different queries, {found.unread:,} deny nothing. The rest give "
+        f"Of {found.queries:,} queries, {found.negated:,} different ones deny something. They give "
         f"{len(found.statements):,} statements, {linked:,} of them about known entities, and "
         f"{len(found.contradicted):,} that the data contradicts. "
         f"{kept or 'Nothing was stored' + ', as there is no --store' * (not settings.store)}.",

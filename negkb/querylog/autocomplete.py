@@ -12,7 +12,7 @@ from negkb.errors import LookupFailedError, UsageError
 from negkb.live import loop
 from negkb.live.cache import Cache
 from negkb.live.pace import Limits
-from negkb.live.service import Fault, Reply, Service, check_size
+from negkb.live.service import Fault, Reply, Service
 from negkb.settings import cache_folder
 
 PATTERNS = (
@@ -88,20 +88,7 @@ class _Autocomplete:
         # Evenly spaced, as a burst is what gets a client blocked.
         await asyncio.sleep(self._next - monotonic())
         self._next = monotonic() + self._interval
-        return _in_utf8(await self._get(url))
-
-    async def _get(self, url: str) -> Reply:
-        from aiohttp import ClientError
-
-        try:
-            async with loop.session().get(
-                url, headers={"User-Agent": self._service.agent}
-            ) as reply:
-                body = await reply.read()
-                check_size(len(body))
-        except ClientError as error:
-            raise Fault(f"could not be reached ({type(error).__name__})") from error
-        return Reply.of(reply.status, reply.headers.items(), body)
+        return _in_utf8(await self._service.get(url))
 
 
 def _in_utf8(reply: Reply) -> Reply:

@@ -1,5 +1,6 @@
 """From queries to statements: cut, linked, merged with their paraphrases and checked."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
@@ -18,6 +19,8 @@ from negkb.querylog.linking import ClauseLinker
 from negkb.question import Pattern, Tense
 from negkb.sources.table_rows import tidy
 from negkb.store.reader import Store
+
+_ASKS_WHY = re.compile(r"\W*(why|how\W+come)\b", re.I)
 
 
 class Extracted(NamedTuple):
@@ -44,9 +47,9 @@ class Extraction(NamedTuple):
     statements: list[Extracted]
     # Those that the store shows to be wrong.
     contradicted: list[Extracted]
-    # How many different queries there were, and how many of them denied nothing.
+    # How many queries were read, and how many different ones among them deny something.
     queries: int
-    unread: int
+    negated: int
 
 
 def extract(
@@ -67,19 +70,18 @@ def extract(
     if not (source := tidy(source)):
         raise UsageError("The source needs a name.")
     linker = ClauseLinker(knowledge.reader, NameIndex(judge.facts), subjects or {})
-    counts: Counter[str] = Counter()
-    for query in queries:
-        text, count = (query, 1) if isinstance(query, str) else query
-        counts[tidy(text)] += count
+    counts, total = _count(queries)
     merged: dict[tuple[str, str], Extracted] = {}
-    wrong, unread = set(), 0
+    wrong, negated = set(), 0
     for query, count in counts.most_common():
         if (clause := read_clause(query, linker.name_length)) is None:
-            unread += 1
             continue
+        negated += 1
         subject = linker.subject(clause)
         patterns = linker.patterns(subject, clause) if subject else ()
-        found = _statement(clause, subject, patterns)._replace(query=query, source=source)
+        found = _statement(clause, subject, linker.mapped(patterns))._replace(
+            query=query, source=source
+        )
         topic = subject or _concepts(clause.subject), found.key
         first = merged.get(topic, found)
         merged[topic] = first._replace(asked=first.asked + count)
@@ -89,8 +91,8 @@ def extract(
     return Extraction(
         [each for topic, each in ranked if topic not in wrong and each.asked >= max(min_count, 1)],
         [each for topic, each in ranked if topic in wrong],
-        len(counts),
-        unread,
+        total,
+        negated,
     )
 
 
@@ -108,12 +110,23 @@ def keep(knowledge: KnowledgeBase, statements: Iterable[Extracted]) -> int:
     return len(rumours)
 
 
-def _statement(clause: Clause, subject: str | None, patterns: tuple[Pattern, ...]) -> Extracted:
+def _count(queries: Iterable[str | tuple[str, int]]) -> tuple[Counter[str], int]:
+    """Most of a log asks no why, and so never has to be held in memory."""
+    counts: Counter[str] = Counter()
+    total = 0
+    for query in queries:
+        text, count = (query, 1) if isinstance(query, str) else query
+        total += 1
+        if _ASKS_WHY.match(text := tidy(text)):
+            counts[text] += count
+    return counts, total
+
+
+def _statement(clause: Clause, subject: str | None, pattern: Pattern | None) -> Extracted:
     texts = clause.subject, clause.predicate, clause.object
-    # The others can be checked, but a subject, a property and an object don't say them.
-    if len(patterns) != 1 or patterns[0].inverse or patterns[0].is_bounded():
+    if pattern is None:
         return Extracted(*texts, subject, None, None, None, 0, "", "", _open_key(clause))
-    property, object, tense = patterns[0].property, patterns[0].object, patterns[0].tense
+    property, object, tense = pattern.property, pattern.object, pattern.tense
     is_now = tense != "ever" and traits(property).present
     key = " ".join(filter(None, (property, object, "now" * is_now)))
     return Extracted(*texts, subject, property, object, tense, 0, "", "", key)

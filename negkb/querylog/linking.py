@@ -63,6 +63,13 @@ class ClauseLinker:
         is_now = auxiliary in _PRESENT and negation != "never"
         return tuple(each if is_now else each.ever() for each in conditions[0].any_of)
 
+    def mapped(self, patterns: Sequence[Pattern]) -> Pattern | None:
+        """The pattern, if a property and an object say it all, and the data uses them together."""
+        if len(patterns) != 1 or (pattern := patterns[0]).inverse or pattern.is_bounded():
+            return None
+        roles = self._reader.plausibility.roles(pattern.object) if pattern.object else {}
+        return pattern if not roles or pattern.property in roles else None
+
     def _find_bearer(self, key: str) -> str | None:
         keys = list(dict.fromkeys((key, key.removeprefix("the "), *key_singulars(key)[:1])))
         found = self._names.items(keys, {})

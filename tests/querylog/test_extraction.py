@@ -46,7 +46,7 @@ def test_paraphrases_merge_under_their_commonest_wording(kb):
         (("ada quill", "cannot wear", "socks", ADA, None, None), 1),
         (("my cat", "does not swim", "", None, None, None), 1),
     ]
-    assert (found.queries, found.unread) == (8, 1)
+    assert (found.queries, found.negated) == (8, 7)
     assert len(extract(kb, queries, source="log", min_count=2).statements) == 2
 
 
@@ -68,6 +68,11 @@ def test_what_is_only_partly_understood_stays_open_text(kb):
     query = "why didn't ada quill win the copley medal for owls"
     (found,) = extract(kb, [query], source="log").statements
     assert (found.subject, found.property) == (ADA, None)
+
+
+def test_an_award_is_not_taken_for_an_occupation(kb):
+    found = extract(kb, ["why isn't ben marsh known for the copley medal"], source="log")
+    assert [each.property == "P106" for each in found.statements] == [False]
 
 
 def test_hearsay_alone_is_never_a_fact(kb):
