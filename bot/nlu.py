@@ -2,7 +2,6 @@
 
 import re
 from collections import defaultdict
-from dataclasses import replace
 from typing import Any
 
 from rasa.engine.recipes.default_recipe import DefaultV1Recipe
@@ -45,6 +44,8 @@ class QuestionReader(TrainedComponent):
         }
 
     def recall(self, learned: dict[str, str]) -> None:
+        # A store that can't be opened should stop the start, and not the first message.
+        knowledge_base()
         self._intent_of = learned
         self._vocabulary: dict[str, set[str]] = defaultdict(set)
         for example, intent in learned.items():
@@ -78,7 +79,7 @@ class QuestionReader(TrainedComponent):
                 message.set(NAMED, mention.id, add_to_output=True)
                 return intent
         # Also for a fallback, whose reply says which part was not understood.
-        message.set(QUESTION, replace(question, mentions=()).to_json(), add_to_output=True)
+        message.set(QUESTION, question.to_json(), add_to_output=True)
         intent, is_sure = guess.get("name") or ASK, guess.get("confidence", 0) >= _SURE
         if intent != ASK and not self._overrules(question, text, intent, is_sure):
             return intent

@@ -67,6 +67,7 @@ def _question(data: Any) -> Question:
     if question.kind not in get_args(QuestionKind):
         raise ValueError("unknown kind of question")
     _check_ids(question.subject, question.other, *question.excluded, *question.namesakes)
+    _check_ids(*(mention.id for mention in question.mentions))
     for condition in question.conditions:
         for pattern in condition.any_of:
             _check_ids(str(pattern.property), pattern.object)

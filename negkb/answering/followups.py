@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from negkb.answer import Answer, Item, Reading
 from negkb.answering.context import Context
-from negkb.api import DEFAULT_K, KnowledgeBase
+from negkb.api import KnowledgeBase
 from negkb.language.context import complete
 from negkb.question import Choice, Question
 
@@ -50,14 +50,16 @@ class Conversation:
         """Answer a question, whose pronouns and gaps the conversation fills."""
         previous = self.context.unsettled or self.context.question
         question = complete(question, previous, self._knowledge.reader, self.context.shown)
-        return self._answer(replace(question, mentions=()), 0)
+        return self._answer(question, 0)
 
     def more(self) -> Answer:
         if (question := self.context.question) is None:
             return self._say(_NOTHING_YET)
-        if not self._last_answer(question).has_more:
-            return self._say("That is all I have.")
-        return self._answer(question, self.context.offset + DEFAULT_K)
+        last = self._last_answer(question)
+        if last.has_more:
+            return self._answer(question, last.offset + len(last.items))
+        # A failed look-up must not pass for the end of a list.
+        return last if last.verdict == "unknown" else self._say("That is all I have.")
 
     def why(self, position: int | None = None) -> Answer:
         return self._about(position, _evidence, lambda item: f"{_title(item)} {item.why}")
@@ -117,7 +119,7 @@ class Conversation:
             self.context = replace(
                 self.context, problem=answer.headline, unsettled=unsettled, choices=answer.choices
             )
-        else:
+        elif answer.items or not offset:
             shown = tuple(item.id for item in answer.items if item.id)
             self.context = Context(question, offset, shown=shown, choices=answer.choices)
         return answer
