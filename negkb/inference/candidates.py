@@ -6,10 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from negkb.inference.interest import GROUPING, SEQUENTIAL
-from negkb.inference.items import ANY, Floats, Lists, encode, ranks_within
+from negkb.inference.items import ANY, Floats, Lists, encode, order_within, ranks_by, ranks_within
 from negkb.inference.matrix import (
     Matrix,
     Sparse,
+    binary,
     entries_at,
     keep_entries,
     rows_of,
@@ -17,13 +18,14 @@ from negkb.inference.matrix import (
 )
 from negkb.inference.tables import BY_GROUP, BY_PEERS, BY_SEQUENCE, PREDECESSORS
 from negkb.inference.training import peer_counts
+from negkb.knowledge.properties import HUMAN
 from negkb.store.columns import Rows
 
 _COMMON_SHARE, _FEWEST_MEMBERS = 0.15, 10
-_MOST_PER_GROUP, _MOST_PER_SUBJECT, _PER_STATEMENT = 50, 90, 5
-_LEAST_TIE, _OTHER_TIE = 0.2, 0.5
+_MOST_PER_GROUP, _MOST_PER_SUBJECT, _PER_STATEMENT = 50, 100, 6
+_LEAST_TIE, _OTHER_TIE = 0.1, 0.4
 # Peers are chosen for being alike, so a share among them says less than one in a whole group.
-_PEER_WEIGHT = 0.04
+_PEER_WEIGHT = 0.2
 _FEWEST_PREDECESSORS = 5
 
 
@@ -62,12 +64,14 @@ class CandidateFinder:
         chosen = matrix.store.about.peer_properties
         makes_group = matrix.by_property(lambda p: p in GROUPING or p in chosen)
         is_group = makes_group & (matrix.objects != ANY) & (matrix.counts >= _FEWEST_MEMBERS)
+        is_group &= matrix.objects != matrix.store.row(HUMAN)
         self._groups = np.flatnonzero(is_group)
         memberships = matrix.stated[:, self._groups]
         # What television actors have says little of a physicist who once played himself.
         ties = entries_at(centrality, rows_of(memberships), self._groups[memberships.indices])
-        memberships.data = np.where(ties > 0, _LEAST_TIE + (1 - _LEAST_TIE) * ties, _OTHER_TIE)
+        memberships.data = np.where(ties > 0, _LEAST_TIE + (1 - _LEAST_TIE) * ties**2, _OTHER_TIE)
         self._memberships = memberships
+        self._undeniable = binary(matrix.held + matrix.stated @ matrix.doubts)
         self._common = self._find_common()
         self._sequences = self._find_sequences()
 
@@ -76,17 +80,18 @@ class CandidateFinder:
         in_sequence = self._sequences.take(np.isin(self._sequences.subjects, subjects))
         parts = (in_sequence, self._by_groups(subjects), self._by_peers(subjects))
         found = Candidates(*map(np.concatenate, zip(*parts, strict=True)))
-        found = found.take(entries_at(self._matrix.held, found.subjects, found.items) == 0)
+        found = found.take(entries_at(self._undeniable, found.subjects, found.items) == 0)
         pairs = encode(found.subjects, found.items)
         order = np.argsort(pairs, kind="stable")
         firsts = np.flatnonzero(ranks_within(pairs[order]) == 0)
         if not len(firsts):
             return found
-        strengths = found.strengths[order]
-        best = np.maximum.reduceat(strengths, firsts)
-        is_best = strengths == np.repeat(best, np.diff(firsts, append=len(order)))
-        order = order[is_best]
+        strengths, lengths = found.strengths[order], np.diff(firsts, append=len(order))
+        # Whole groups are the firmer evidence, so they are kept even where peers say more.
+        firmness = strengths + (found.evidence[order] != BY_PEERS)
+        order = order[firmness == np.repeat(np.maximum.reduceat(firmness, firsts), lengths)]
         found = found.take(order[ranks_within(pairs[order]) == 0])
+        found = found._replace(strengths=np.maximum.reduceat(strengths, firsts))
         order = order_within(found.subjects, found.strengths * self._appeals[found.items])
         subjects = found.subjects[order]
         # Little can be said with confidence of a subject of which little is known.
@@ -118,16 +123,16 @@ class CandidateFinder:
         """Groups by listed items."""
         matrix = self._matrix
         members = matrix.stated[:, self._groups].T.tocsr()
-        common = members @ matrix.held[:, self._listed]
+        # An occupation is common only where it is named so; an award's family never is.
+        is_whole = matrix.is_family | (matrix.objects == ANY)
+        wholes = keep_entries(matrix.held, is_whole[matrix.held.indices])
+        common = members @ binary(matrix.stated + wholes)[:, self._listed]
         sizes = np.diff(members.indptr)[rows_of(common)]
         is_common = (common.data >= _COMMON_SHARE * sizes) & (sizes >= _FEWEST_MEMBERS)
         # A share of a small group may be chance.
         common.data = (common.data / (sizes + _FEWEST_MEMBERS)).astype(np.float32)
         common = keep_entries(common, is_common)
-        rows = rows_of(common)
-        order = order_within(rows, common.data * self._appeals[self._listed[common.indices]])
-        ranks = np.empty(len(order), dtype=np.int32)
-        ranks[order] = ranks_within(rows[order])
+        ranks = ranks_by(rows_of(common), common.data * self._appeals[self._listed[common.indices]])
         return keep_entries(common, ranks < _MOST_PER_GROUP)
 
     def _find_sequences(self) -> Candidates:
@@ -159,9 +164,3 @@ def _successions(matrix: Matrix) -> tuple[Rows, Rows, NDArray[np.intp]]:
     places = np.flatnonzero((ranks_within(items) >= PREDECESSORS) & (dated >= matrix.counts)[items])
     steps = np.diff(starts[places[:, None] - np.arange(PREDECESSORS + 1)])
     return columns.subject[at], items, places[(steps < 0).all(axis=1)]
-
-
-def order_within(runs: NDArray[Any], scores: NDArray[Any]) -> NDArray[np.intp]:
-    """By run, then by falling score. Scores are never negative, so their bits sort as they do."""
-    bits = scores.astype(np.float32).view(np.int32)
-    return np.argsort(encode(runs, np.iinfo(np.int32).max - 1 - bits), kind="stable")

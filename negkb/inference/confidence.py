@@ -19,18 +19,20 @@ UNSURE = 0.89
 # In log-odds of being recorded: what a tripled description adds (about), up to a little more than
 # a well-described peer's; what having no value of the property takes away; and what it adds that
 # all of the subject's group have the property rather than none.
-_DEPTH_SLOPE, _DEEPEST = 1.0, 1.3
+_DEPTH_SLOPE, _DEEPEST = 0.8, 1.3
 _NO_VALUES_PENALTY = 1.0
 _GROUP_SLOPE, _TYPICAL_SHARE = 1.5, 0.7
 # A long list is likelier to go on beyond what is recorded.
 _LENGTH_SLOPE = 0.5
 # Below this share of the group, "none at all" is in doubt.
 _USUAL_SHARE = 0.4
-# Odds that are added for an object without holders, and the holders that halve them.
+# Odds that are added for an object without holders, and the number of holders that halves them.
 _RARE_ODDS, _RARE_HOLDERS = 0.12, 10
-_BLANK_ODDS, _BLANK_GAIN = 0.03, 0.3
+_BLANK_ODDS, _BLANK_GAIN = 0.01, 0.3
+# What is assumed allows for an asker who knows something. Nobody picked what is volunteered.
+_ASKING_GAIN, _LEAST_MISSING = 3, 0.2
 # Nobody is surer than this to have something, whatever the model says.
-_MOST_ODDS = 3
+_MOST_ODDS = 2
 
 
 def features(evidence: Evidence) -> Floats:
@@ -56,8 +58,10 @@ def recording_shift(degree: Any, full_degree: Any, has_values: Any) -> Any:
     return _DEPTH_SLOPE * depth - _NO_VALUES_PENALTY * (1 - has_values)
 
 
-def confidence(completeness: Completeness, target: Target, evidence: Evidence, odds: Any) -> Any:
-    """`odds` are those of `recorded_odds`."""
+def confidence(
+    completeness: Completeness, target: Target, evidence: Evidence, odds: Any, *, is_asked: bool
+) -> Any:
+    """`odds` are those of `recorded_odds`. A statement is asked about, or else volunteered."""
     is_blank = evidence.values == 0
     degree = evidence.degree + evidence.values
     shift = recording_shift(degree, evidence.full_degree, 1 - is_blank)
@@ -66,7 +70,8 @@ def confidence(completeness: Completeness, target: Target, evidence: Evidence, o
         # What a kind seldom has on record may be rare, or just rarely recorded.
         doubt = np.maximum(1 - evidence.group_share / _USUAL_SHARE, 0)
         return 1 / (1 + np.maximum(odds, 1) * e**-log_odds + doubt)
-    if not completeness.is_measured.item(target.item):
+    is_assumed = not completeness.is_measured.item(target.item)
+    if is_assumed:
         shift = shift + _GROUP_SLOPE * (evidence.group_share - _TYPICAL_SHARE)
         shift = shift - _LENGTH_SLOPE * np.log(evidence.values + is_blank + 0.0)
     # Where most subjects have one value, whoever has one hardly has room for another.
@@ -76,10 +81,12 @@ def confidence(completeness: Completeness, target: Target, evidence: Evidence, o
         odds = odds * room
     # People ask about what they have some reason to believe. That counts most where the data
     # has little to say: on a rare object, or on a property of which the subject has no value.
-    rarity = room * _RARE_ODDS / (1 + (len(target.holders) / _RARE_HOLDERS) ** 2)
+    rarity = room * _RARE_ODDS / (1 + (len(target.holders) / _RARE_HOLDERS) ** 3)
     relevance = ((evidence.peers_with_property + 0.5) / (evidence.peers + 1)) ** 0.5
     odds = odds + is_blank * (_BLANK_ODDS * relevance + _BLANK_GAIN * odds / relevance)
     missing = e ** -(completeness.log_odds.item(target.item) + shift)
+    if is_assumed and not is_asked:
+        missing = np.minimum(missing, missing / _ASKING_GAIN + _LEAST_MISSING)
     found = 1 / (1 + (odds / (1 + odds / _MOST_ODDS) + rarity) * missing)
     # Of a mere name, or where the true value is surely missing and could be any, nothing is sure.
     is_unsure = (degree < FEWEST_STATEMENTS) | (is_blank & completeness.is_open.item(target.item))

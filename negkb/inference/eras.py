@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from negkb.inference.items import Floats
 from negkb.inference.matrix import Matrix, rows_of, store_positions
+from negkb.knowledge.properties import DEATH_PROPERTIES
 from negkb.knowledge.time import END, POINT_IN_TIME, START
 from negkb.inference.tables import Eras
 from negkb.store.reader import Store
@@ -27,7 +28,7 @@ _FOR_THE_LIVING = (
     "P607",
 )
 _CONTEMPORARIES = ("P26", "P3373", "P22", "P25", "P40", "P184", "P185", "P802", "P1066")
-_LIFETIME, _CAREER = 95, 70
+_LIFETIME, _RETIREMENT, _CAREER = 95, 75, 70
 _FEWEST_DATES, _SILENT_YEARS = 10, 25
 
 
@@ -50,7 +51,12 @@ def find_eras(matrix: Matrix) -> Eras:
     ended = np.fmax(ended, np.where(is_over, last_recorded, np.nan))
     applies = matrix.by_property(lambda p: p in _FOR_THE_LIVING) & (matrix.objects >= 0)
     of_items = (np.where(applies, each, np.nan) for each in (founded, first_recorded, ended))
-    return Eras(*(each.astype(np.float32) for each in (born, died, gone, *of_items)))
+    years = [each.astype(np.float32) for each in (born, died, gone, *of_items)]
+    # A few dates are always wrong, so the very latest doesn't tell when the data was made.
+    now = np.percentile(columns.start[dated], 99) if dated.any() else np.nan
+    is_past = born < now - _RETIREMENT
+    is_past[columns.subject[store_positions(store, DEATH_PROPERTIES)]] = True
+    return Eras._make((*years, is_past))
 
 
 def _reduce(ufunc: np.ufunc, size: int, at: NDArray[Any], years: NDArray[Any]) -> Floats:

@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,35 +22,47 @@ _EVERYDAY_SHARE = 0.15
 _CATEGORY = re.compile(r" (for|in) .*")
 
 
-def family_links(store: Store, codes: Codes, uses: NDArray[np.intp]) -> tuple[Codes, Codes]:
-    """Pairs of a stated item's code and the code of a family that it surely belongs to."""
-    hierarchy, pairs = Hierarchy(store), []
-    for property in (OCCUPATION, *AWARDS):
-        row = store.row(property)
-        at = (properties_of(codes) == row) & (objects_of(codes) != ANY)
-        values = dict(zip(map(store.id_at, objects_of(codes[at]).tolist()), uses[at], strict=True))
-        if property == OCCUPATION:
-            links = _broader_occupations(hierarchy, values)
-        else:
-            links = _award_families(store, hierarchy, property, values)
-        pairs += [[encode(row, store.row(id)) for id in link] for link in links]
-    narrow, broad = np.array(pairs, dtype=np.int64).reshape(-1, 2).T
-    return narrow, broad
+class Links(NamedTuple):
+    """Each has two rows of codes: of stated items, and of the items that they bear on."""
+
+    # The second is a family that the first surely belongs to.
+    families: Codes
+    # Who has the first may well have the second.
+    doubts: Codes
 
 
-def _broader_occupations(
+def find_links(store: Store, codes: Codes, uses: NDArray[np.intp]) -> Links:
+    def used(property: str) -> dict[str, int]:
+        at = (properties_of(codes) == store.row(property)) & (objects_of(codes) != ANY)
+        return dict(zip(map(store.id_at, objects_of(codes[at]).tolist()), uses[at], strict=True))
+
+    def encoded(property: str, pairs: Iterable[tuple[str, str]]) -> Codes:
+        rows = np.array([[*map(store.row, pair)] for pair in pairs], dtype=np.int64).reshape(-1, 2)
+        found: Codes = encode(store.row(property) or 0, rows.T)
+        return found
+
+    hierarchy = Hierarchy(store)
+    broader, doubts = _related_occupations(hierarchy, used(OCCUPATION))
+    awards = (encoded(p, _award_families(store, hierarchy, p, used(p))) for p in AWARDS)
+    return Links(np.hstack((encoded(OCCUPATION, broader), *awards)), encoded(OCCUPATION, doubts))
+
+
+def _related_occupations(
     hierarchy: Hierarchy, uses: Mapping[str, int]
-) -> Iterator[tuple[str, str]]:
-    links = [
-        (value, broader)
+) -> tuple[list[tuple[str, str]], list[tuple[str, str]]]:
+    links = {
+        (value, broader): link.strength == Strength.SURE
         for value in uses
         for broader, link in hierarchy.broader(OCCUPATION, value).items()
-        if link.strength == Strength.SURE and broader in uses
-    ]
+        if broader in uses
+    }
+    sure = [pair for pair, is_sure in links.items() if is_sure]
     totals = Counter[str]()
-    for value, broader in links:
+    for value, broader in sure:
         totals[broader] += uses[value]
-    return (link for link in links if uses[link[1]] >= _EVERYDAY_SHARE * totals[link[1]])
+    everyday = [pair for pair in sure if uses[pair[1]] >= _EVERYDAY_SHARE * totals[pair[1]]]
+    # A "writer" may be a novelist.
+    return everyday, [*links, *(pair[::-1] for pair in sure)]
 
 
 def _award_families(

@@ -7,7 +7,7 @@ from negkb.inference.eras import find_eras
 from negkb.inference.items import Lists
 from negkb.inference.matrix import Matrix
 from negkb.inference.options import Options
-from negkb.inference.ranking import Ranker
+from negkb.inference.ranking import Ranker, collect
 from negkb.inference.scoring import Scorer
 from negkb.inference.similarity import find_kinds, find_peers
 from negkb.inference.tables import FOLDER, NO_GROUP, Standing, Tables, save_tables
@@ -27,6 +27,7 @@ def write_inference(store: Store, options: Options | None = None) -> None:
         estimate_completeness(matrix, kinds),
         find_eras(matrix),
     )
-    negatives = Ranker(matrix, kinds, peers, Scorer(*models)).rank(predictor.targets)
+    ranker = Ranker(matrix, kinds, peers, Scorer(*models, is_asked=False))
+    negatives = collect(ranker.rank(predictor.targets), len(peers))
     standing = Standing(kinds.prominence, Lists.of(kinds.centrality), kinds.centrality.data)
     save_tables(store.folder / FOLDER, Tables(*models, standing, negatives))

@@ -8,6 +8,7 @@ _APPEAL = {
     0.8: "P106 P463 P26 P40",
     0.6: "P102 P69 P54 P1344 P607 P2522 P1303",
     0.45: "P1411 P108 P136 P135 P264 P161 P641 P3373",
+    0.15: "P27",
     0.0: "P140 P172 P91 P1050 P1399 P451 P1038 P53 P97 P511 P512 P1971 P6379 P6886 P462 P1552",
 }
 _APPEAL_OF = {id: appeal for appeal, ids in _APPEAL.items() for id in ids.split()}
@@ -19,7 +20,7 @@ SEQUENTIAL = ("P39", "P166")
 
 
 def appeal(property: str) -> float:
-    """From 0 to 1. Nothing that everyone has is listed, since its absence is only a gap."""
+    """From 0 to 1. Of what everyone has, only particular occupations and the like are listed."""
     known = traits(property)
     is_dull = known.everyone or known.single or known.housekeeping
     return _APPEAL_OF.get(property, 0 if is_dull else _USUAL)

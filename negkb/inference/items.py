@@ -56,6 +56,21 @@ def ranks_within(runs: NDArray[Any]) -> Rows:
     return positions - np.maximum.accumulate(np.where(is_first, positions, 0))
 
 
+def order_within(runs: NDArray[Any], scores: NDArray[Any]) -> NDArray[np.intp]:
+    """By run, then by falling score. Scores are never negative, so their bits sort as they do."""
+    bits = scores.astype(np.float32).view(np.int32)
+    return np.argsort(encode(runs, np.iinfo(np.int32).max - 1 - bits), kind="stable")
+
+
+def ranks_by(keys: NDArray[Any], scores: NDArray[Any]) -> Rows:
+    """The rank of each score, from 0, among those with the same key."""
+    by_key = np.argsort(keys, kind="stable")
+    runs = np.cumsum(ranks_within(keys[by_key]) == 0)
+    ranks = np.empty(len(keys), dtype=np.int32)
+    ranks[by_key[order_within(runs, scores[by_key])]] = ranks_within(runs)
+    return ranks
+
+
 def split_by(values: NDArray[Any]) -> list[tuple[int, NDArray[np.intp]]]:
     """Each distinct value, with the positions where it stands."""
     order = np.argsort(values, kind="stable")

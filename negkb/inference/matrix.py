@@ -1,7 +1,7 @@
 """A store's statements as sparse matrices of subjects by items."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeAlias
 
@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from negkb.facts import Mask
-from negkb.inference.families import family_links
+from negkb.inference.families import AWARDS, find_links
+from negkb.ids import is_wikidata
 from negkb.inference.items import ANY, Codes, any_code, encode, find, objects_of, properties_of
 from negkb.knowledge.properties import HUMAN, traits
 from negkb.store.columns import NO_VALUE, Rows
@@ -59,6 +60,8 @@ class Matrix:
     stated: Sparse
     # Item by item: each implies itself, its property's "any" item and its families.
     implies: Sparse
+    # Item by item: what can't be denied of whoever has the first.
+    doubts: Sparse
 
     @classmethod
     def read(cls, store: Store) -> "Matrix":
@@ -70,7 +73,7 @@ class Matrix:
             subjects.append(inverse_subjects)
             found.append(inverse_codes)
         direct, items = np.unique(np.concatenate(found), return_inverse=True)
-        narrow, broad = family_links(store, direct, np.bincount(items))
+        (narrow, broad), doubts = find_links(store, direct, np.bincount(items))
         codes = np.unique(np.concatenate((direct, broad, any_code(direct))))
         implies = ones_at(
             codes.searchsorted(np.concatenate((codes, codes, narrow))),
@@ -79,11 +82,13 @@ class Matrix:
         )
         shape = (len(store.keys), len(codes))
         stated = ones_at(np.concatenate(subjects), codes.searchsorted(direct)[items], shape)
-        return cls(store, codes, stated, implies)
+        return cls(
+            store, codes, stated, implies, ones_at(*codes.searchsorted(doubts), implies.shape)
+        )
 
     def without(self, hidden: Mask) -> "Matrix":
         """A copy that lacks some entries of `stated`."""
-        return Matrix(self.store, self.codes, keep_entries(self.stated, ~hidden), self.implies)
+        return replace(self, stated=keep_entries(self.stated, ~hidden))
 
     @cached_property
     def held(self) -> Sparse:
@@ -129,9 +134,26 @@ class Matrix:
 
     @cached_property
     def people(self) -> Rows:
-        item = self.item("P31", HUMAN)
-        people: Rows = self.held.indices[:0] if item is None else self.holders[item].indices
-        return people
+        return self.holders_of("P31", HUMAN)
+
+    @cached_property
+    def is_own(self) -> Mask:
+        """By item, whether its property is one of a user's own."""
+        return self.by_property(lambda p: not is_wikidata(p))
+
+    @cached_property
+    def is_family(self) -> Mask:
+        """By item, whether it is an award that is mostly held through its categories."""
+        is_indirect = self.stated.getnnz(axis=0) < self.counts / 2
+        is_family: Mask = (
+            is_indirect & (self.objects != ANY) & self.by_property(lambda p: p in AWARDS)
+        )
+        return is_family
+
+    def holders_of(self, property: str, object: str | None) -> Rows:
+        item = self.item(property, object)
+        holders: Rows = self.held.indices[:0] if item is None else self.holders[item].indices
+        return holders
 
     def by_property(self, describe: Callable[[str], Any], dtype: Any = bool) -> NDArray[Any]:
         """For each item, what the function says of its property."""

@@ -31,12 +31,19 @@ class Score(NamedTuple):
 
 class Scorer:
     def __init__(
-        self, holdings: Holdings, predictor: Predictor, completeness: Completeness, eras: Eras
+        self,
+        holdings: Holdings,
+        predictor: Predictor,
+        completeness: Completeness,
+        eras: Eras,
+        *,
+        is_asked: bool,
     ) -> None:
         self.gatherer = Gatherer(holdings, predictor)
         self._network = predictor.network
         self._completeness = completeness
         self._eras = eras
+        self._is_asked = is_asked
 
     def one(self, subject: int, target: Target) -> tuple[Score, list[int]]:
         evidence, peers = self.gatherer.one(subject, target)
@@ -56,13 +63,13 @@ class Scorer:
         """When it was founded, was first recorded, and ended. NaN where unknown."""
         if not target.is_whole:
             return nan, nan, nan
-        founded, first_recorded, ended = self._eras[3:]
+        founded, first_recorded, ended = self._eras[3:6]
         item = target.item
         return founded.item(item), first_recorded.item(item), ended.item(item)
 
     def _score(self, target: Target, evidence: Evidence, born: Any, died: Any, gone: Any) -> Score:
         odds = recorded_odds(self._network, target, evidence)
-        found = confidence(self._completeness, target, evidence, odds)
+        found = confidence(self._completeness, target, evidence, odds, is_asked=self._is_asked)
         founded, first, ended = self.years(target)
         impossible = (died + _POSTHUMOUS_YEARS < founded) | (died + _UNRECORDED_YEARS < first)
         found = found + impossible * (found < IMPOSSIBLE) * (IMPOSSIBLE - found)

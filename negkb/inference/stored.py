@@ -8,10 +8,11 @@ from numpy.typing import NDArray
 
 from negkb.errors import LookupFailedError
 from negkb.facts import Estimate, Scores
+from negkb.inference.families import AWARDS
 from negkb.ids import Keys
 from negkb.inference.evidence import Target
 from negkb.inference.interest import appeal
-from negkb.inference.items import ANY, encode, find, find_one, reduce_runs
+from negkb.inference.items import ANY, Lists, encode, find_one, reduce_runs
 from negkb.inference.reasons import Reasons
 from negkb.inference.scoring import Scorer
 from negkb.inference.tables import (
@@ -31,6 +32,8 @@ from negkb.store.reader import Store
 # Exponents and floors of the parts of `expectedness`.
 _CENTRALITY, _PROMINENCE, _SURPRISE = 2, 3, 0.6
 _LEAST_SURPRISE, _UNTIMELY = 0.002, 0.001
+# Who may still win an award wasn't passed over, and may have won it since the data was made.
+_STILL_ACTIVE = 0.5
 
 
 class StoredInference:
@@ -40,7 +43,9 @@ class StoredInference:
         self._store = store
         self._hierarchy = hierarchy or Hierarchy(store)
         self._tables = tables = load_tables(store.folder / FOLDER, Tables)
-        self._scorer = Scorer(tables.holdings, tables.predictor, tables.completeness, tables.eras)
+        self._scorer = Scorer(*tables[:4], is_asked=True)
+        self._listed = Lists(tables.negatives.starts, tables.negatives.entries["item"])
+        self._listed_confidences = tables.negatives.entries["confidence"]
         self._reasons = Reasons(store, tables)
         self._items = lru_cache(1 << 13)(self._find_items)
         self._target = lru_cache(1 << 13)(self._find_target)
@@ -79,13 +84,23 @@ class StoredInference:
             kind = self._reasons.kind(row)
             why = self._reasons.by_peers(target.item, target.is_any, kind, count, total, peers)
         interest = 0 if score.untimely else appeal(property) * float(score.expectation) ** 0.5
-        return Estimate(property, object, float(score.confidence), interest, why, count / total)
+        confidence = float(score.confidence)
+        # What `negatives` says must still hold when it is asked.
+        if target.is_whole and target.item in (listed := self._listed.at(row).tolist()):
+            at = self._listed.starts[row] + listed.index(target.item)
+            confidence = self._listed_confidences.item(at)
+        return Estimate(property, object, confidence, interest, why, count / total)
 
     def confidences(self, among: Keys, property: str, object: str | None) -> Scores:
         found = np.full(len(among), np.nan, dtype=np.float32)
         if target := self._target(property, object):
             at, rows = self._with_peers(self._store.rows(among))
             found[at] = self._scorer.many(rows, target)[0].confidence
+            if target.is_whole:
+                positions, firsts = self._listed.positions(rows)
+                listed = np.flatnonzero(self._listed.values[positions] == target.item)
+                owners = firsts.searchsorted(listed, side="right") - 1
+                found[at[owners]] = self._listed_confidences[positions[listed]]
         return found
 
     def expectedness(
@@ -108,6 +123,8 @@ class StoredInference:
             surprise[at] += score.expectation
             found *= surprise ** (_SURPRISE / len(lacked))
             found[at[score.untimely]] *= _UNTIMELY
+            if self._reasons.ids(target.item)[0] in AWARDS:
+                found *= np.where(self._tables.eras.is_past[rows], 1, _STILL_ACTIVE)
         return found.clip(min=np.finfo(np.float32).tiny)
 
     def _with_peers(self, rows: Rows) -> tuple[NDArray[np.intp], Rows]:

@@ -12,6 +12,7 @@ from negkb.store.columns import Rows
 
 FOLDER = "inference"
 PEERS, FEWEST_PEERS, PREDECESSORS = 30, 5, 6
+MOST_NEGATIVES = 30
 # A subject with fewer is a mere name.
 FEWEST_STATEMENTS = 2
 # In place of a group's item: for a row without statements, and for a subject of no known kind.
@@ -80,6 +81,8 @@ class Eras(NamedTuple):
     founded: Floats
     first_recorded: Floats
     ended: Floats
+    # Per subject: whether its career is over, as far as the data shows.
+    is_past: NDArray[np.bool_]
 
 
 class Standing(NamedTuple):
