@@ -88,7 +88,7 @@ class Question:
     # The word that stands for the subject.
     pronoun: str | None = None
     # How a "fragment" bears on the previous question.
-    follow_up: Literal["replace", "narrow", "correct"] | None = None
+    follow_up: Literal["replace", "narrow", "correct", "count"] | None = None
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)

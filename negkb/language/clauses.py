@@ -15,7 +15,7 @@ from negkb.language.pieces import (
     Tag,
     UnclearError,
 )
-from negkb.language.wording import IMPLIED, KINDS
+from negkb.language.wording import IMPLIED, KINDS, TERMS
 
 _OBJECTS = (*ENTITIES, *PRONOUNS, Tag.BOUND)
 _ADVERBS = (Tag.NOT, *TENSES, Tag.FILLER)
@@ -84,8 +84,7 @@ class _Splitter:
         if last.is_empty() and (last.negations or last.has(Tag.PREPOSITION, *CONNECTIVES)):
             raise last.unclear()
         self._close()
-        _mark_predicate_nouns(self._done)
-        return self._done
+        return _with_predicate_nouns(self._done)
 
     def _take(self, piece: Piece) -> None:
         if piece.tag in _OBJECTS:
@@ -316,6 +315,8 @@ class _Splitter:
                 self._in_head = False
             self._clause.owning = piece.tag is Tag.WHOSE
             return
+        if clause.negations and clause.is_empty():
+            raise clause.unclear()
         following = self._ahead((Tag.A, Tag.THE, Tag.FILLER, Tag.NON))
         if piece.tag not in (Tag.AND, Tag.OR) or not following or following.tag not in ENTITIES:
             self._in_head = False
@@ -325,14 +326,23 @@ class _Splitter:
         self._clause.negations += piece.tag is Tag.EXCEPT
 
 
-def _mark_predicate_nouns(clauses: Sequence[Clause]) -> None:
-    """In "is a French film actor", the words before the noun are read as in a head."""
+def _with_predicate_nouns(clauses: Sequence[Clause]) -> list[Clause]:
+    """In "is a French film actor", the words before the noun are read as they are in a head."""
+    heads = {each.object.key for each in clauses if each.in_head and each.object}
+    idle = []
     for index, clause in enumerate(clauses):
-        if not clause.has(Tag.BE) or clause.words or clause.negations or clause.in_head:
+        if not clause.has(Tag.BE) or clause.words or clause.in_head:
             continue
         run = [clause, *takewhile(lambda each: each.pieces == [each.object], clauses[index + 1 :])]
         noun = run[-1].object
-        if len(run) > 1 and noun and noun.tag is Tag.CLASS:
-            for each in run:
-                each.modifies = each is not run[-1]
-            run[-1].auxiliary = clause.auxiliary
+        if len(run) == 1 or not noun or noun.tag is not Tag.CLASS:
+            continue
+        if clause.negations:
+            # "Countries that aren't EU countries" only denies the EU.
+            if len(run) > 2 or noun.key not in (*heads, *TERMS["states"]):
+                continue
+            idle.append(run[-1])
+        for each in run[:-1]:
+            each.modifies = True
+        run[-1].auxiliary = clause.auxiliary
+    return [each for each in clauses if all(each is not other for other in idle)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 from negkb.knowledge.properties import traits
 from negkb.language.clauses import Clause, Word
@@ -85,6 +85,12 @@ class Describer:
                 self._exclude(description, clause, target)
         if not description.parts and not continues:
             raise clauses[0].unclear()
+        for first, second in combinations(description.parts, 2):
+            if (
+                first.negated != second.negated
+                and first.condition().any_of == second.condition().any_of
+            ):
+                raise second.clauses[0].unclear()
         return description
 
     def _is_coordinated(self, clause: Clause, later: Sequence[Clause]) -> bool:
@@ -159,7 +165,14 @@ class Describer:
         """A name that describes nothing may be left out of a list: "Beatles other than Lennon"."""
         name = clause.object
         continued = description.excluded and clause.joined_by in (Tag.AND, Tag.OR, Tag.NOR)
-        if not name or name.tag is not Tag.NAME or clause.words or clause.owning or target.id:
+        if (
+            not name
+            or name.tag is not Tag.NAME
+            or name.plural
+            or clause.words
+            or clause.owning
+            or target.id
+        ):
             raise clause.unclear()
         if not (clause.negations == 1 or continued):
             raise clause.unclear()

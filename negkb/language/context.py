@@ -65,6 +65,8 @@ def _with_subject(
 def _merged(fragment: Question, previous: Question, reader: Reader) -> Question | None:
     if previous.kind == "clarify" or (fragment.follow_up == "correct" and not fragment.subject):
         return _with_namesake(fragment, previous, reader)
+    if fragment.follow_up == "count":
+        return replace(previous, kind="count") if previous.kind in ("list", "values") else None
     if fragment.subject:
         return _with_name((fragment.subject, *fragment.namesakes), previous, reader)
     target = _target_of(previous, reader)

@@ -29,6 +29,7 @@ _NAMED = (Tag.NAME, *PRONOUNS)
 _FOLLOW_UPS = (Tag.WHAT_ABOUT, Tag.ONLY, Tag.MEANT, Tag.AND, Tag.BUT, Tag.EXCEPT, Tag.NOW)
 _OPENERS = (Tag.WH, Tag.WHOSE, Tag.ASKER, Tag.HOW_MANY, Tag.WHY, Tag.SUMMARY, *AUXILIARIES)
 _AROUND_NEGATIVES = (Tag.WH, Tag.NOT, Tag.NOTABLE, Tag.PREPOSITION, *AUXILIARIES, *TENSES)
+_LONGEST_LIST = 100
 _KNOWN_BY_A_WORD = 3.0
 _STATEMENT_COST, _BARE_NAME_COST = 0.3, 0.5
 
@@ -52,7 +53,7 @@ class Frames:
                 return self._fragment(pieces[0], pieces[1:])
             pieces = pieces[1:]
         first = pieces[0]
-        if first.tag is Tag.WH and first.key in ("where", "that", "in which"):
+        if first.tag is Tag.WH and first.key in TERMS["relatives"]:
             raise UnclearError(first)
         if first.tag is Tag.WHY:
             return self._polar.why(pieces)
@@ -61,7 +62,10 @@ class Frames:
         if reading := self._about_one(pieces) or self._difference(pieces):
             return reading
         if first.tag is Tag.HOW_MANY:
+            if all(each.tag in (Tag.BE, Tag.ONES, Tag.WH, Tag.PRONOUN) for each in pieces[1:]):
+                return Reading(0, Question("fragment", follow_up="count"))
             return self._lists.read(pieces[1:], counting=True)
+        pieces = _without_length(pieces)
         if _refers_to_list(pieces):
             return self._fragment(first, pieces)
         if _is_statement(pieces):
@@ -194,6 +198,16 @@ def _question_word_first(pieces: list[Piece]) -> list[Piece]:
     if first.tag is Tag.BE:
         return [*asked, first, name, *rest]
     return [*asked, Piece(Tag.DO, "did"), name, first, *rest]
+
+
+def _without_length(pieces: list[Piece]) -> list[Piece]:
+    """In "name five actors" the number only says how many to show."""
+    for index, piece in enumerate(pieces[:-1]):
+        if piece.tag is Tag.BOUND and piece.low == piece.high and (piece.low or 0) <= _LONGEST_LIST:
+            return pieces[:index] + pieces[index + 1 :]
+        if piece.tag not in (Tag.WH, Tag.BE, Tag.THE):
+            break
+    return pieces
 
 
 def _of(name: Piece, kind: QuestionKind, score: float = 0.0) -> Reading:

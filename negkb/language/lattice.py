@@ -19,6 +19,8 @@ _MOST_PATHS = 16
 _LONGEST_PHRASE = 6
 _NUMBER = re.compile(r"(\d+(?:,\d{3})*(?:\.\d+)?)(s|st|nd|rd|th|k|m)?")
 _I = ("i", "im", "id", "ive")
+_SPELT = "two three four five six seven eight nine ten"
+_NUMERALS = {word: str(number) for number, word in enumerate(_SPELT.split(), 2)}
 _SCALES = {"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6, "billion": 1e9}
 
 
@@ -61,6 +63,10 @@ class Lattice:
         begins = index == 0 or "?" in token.before or "!" in token.before
         return self.capitals_matter and token.capital and not begins and token.word not in _I
 
+    def pieces(self) -> list[Piece]:
+        """Those of every cut."""
+        return [piece for edges in self._edges for _, _, each in edges for piece in each]
+
     def is_small_talk(self) -> bool:
         """Whether it has nothing but greetings and their like, or no words at all."""
         reached = {0}
@@ -95,14 +101,12 @@ class Lattice:
         cost += 0.5 * self.is_capital(span[0])
         positions = range(*span)
         for pieces in SMALL_WORDS.get(key, ()):
-            if pieces[0].tag is Tag.CHAT and key not in TERMS["courtesies"]:
-                continue
-            negates = any(piece.tag in NEGATIONS for piece in pieces)
-            is_name = pieces[0].tag in (Tag.FILLER, Tag.CHAT) and self.is_capital(span[0])
-            if not is_name and not (negates and self._false_cues.intersection(positions)):
-                unsupported = pieces[0].tag in (Tag.UNSUPPORTED, Tag.CHAT)
-                self.add(span, cost + (2 * CONTENT if unsupported else SMALL_WORD), *pieces)
-            if len(positions) == 1:
+            if self._may_stand(span, pieces):
+                is_last_resort = pieces[0].tag in (Tag.UNSUPPORTED, Tag.CHAT)
+                self.add(span, cost + (2 * CONTENT if is_last_resort else SMALL_WORD), *pieces)
+            if len(positions) == 1 and (
+                pieces[0].tag is not Tag.CHAT or key in TERMS["courtesies"]
+            ):
                 self.small.add(span[0])
         if noun := next((each for each in (key, *key_singulars(key)) if each in NOUNS), None):
             # "Actors" and "countries" are more often a class than somebody's values.
@@ -117,6 +121,20 @@ class Lattice:
         if len(self._edges[span[1] - 1]) > count:
             self.known.update(positions)
 
+    def _may_stand(self, span: Span, pieces: Sequence[Piece]) -> bool:
+        """Whether the small words can be meant as such in this place."""
+        tag, key = pieces[0].tag, pieces[0].key
+        if tag is Tag.WH and key in TERMS["relatives"]:
+            return span[0] > 0
+        if tag is Tag.MEANT and " " not in key:
+            # "No, Niels Bohr."
+            return span == (0, 1) and any(each.before.strip() for each in self.tokens[1:2])
+        if tag in (Tag.FILLER, Tag.CHAT):
+            is_polite = tag is Tag.FILLER or key in TERMS["courtesies"]
+            return is_polite and not self.is_capital(span[0])
+        negates = any(piece.tag in NEGATIONS for piece in pieces)
+        return not (negates and self._false_cues.intersection(range(*span)))
+
     def _add_quality(self, span: Span, noun: str) -> None:
         """ "Kind of film" is one noun."""
         for end in range(span[1] + 1, min(span[1] + 3, len(self.words)) + 1):
@@ -127,9 +145,11 @@ class Lattice:
 
     def _add_number(self, index: int) -> None:
         token = self.tokens[index]
-        match = _NUMBER.fullmatch(self.text[token.start : token.end].lower().replace("'", ""))
+        written = self.text[token.start : token.end].lower().replace("'", "")
+        match = _NUMBER.fullmatch(_NUMERALS.get(written, written))
         if not match:
             return
+        self.known.add(index)
         amount = float(match[1].replace(",", "")) * _SCALES.get(match[2], 1)
         self.add((index, index + 1), CONTENT, Piece(Tag.NUMBER, token.word, low=amount))
         if scale := _SCALES.get("".join(self.words[index + 1 : index + 2])):

@@ -114,6 +114,8 @@ class Linker:
         }
         is_own = not is_wikidata(found[0].id)
         cost = CONTENT + (-0.1 if is_own else 0.4) + 0.5 * lattice.is_capital(span[0])
+        # A phrase that the tables can put together is theirs, unless they make no sense of it.
+        cost += len(words) * (not is_own and lattice.known.issuperset(range(*span)))
         lattice.add_relation(
             span, cost, Tag.VERB if is_verb else Tag.NOUN, key, Meaning(weights, {})
         )
@@ -198,6 +200,8 @@ class Linker:
         ordinary = lattice.known.issuperset(positions) and not capital
         base = next(iter(key_singulars(key)), key) if inflected else key
         if single and not capital and span[0] in lattice.small:
+            return
+        if key[0].isdigit() and key.endswith((" century", "0s")):
             return
         groups: dict[Tag, list[Candidate]] = {}
         for each in self._best(bearers):

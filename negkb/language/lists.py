@@ -13,6 +13,7 @@ from negkb.language.wording import KINDS, NOUNS
 from negkb.question import Condition, Pattern, Question
 
 _KIND_PROPERTIES = ("P31", "P106")
+_BY_TYPE = 1.0
 _SEX = "P21"
 _ORDER = {"P31": 0, "P106": 0, "P27": 2, "P495": 2, "P577": 3, _SEX: 3}
 
@@ -31,7 +32,12 @@ class Lists:
         target = Target((HUMAN,), is_guess=True) if of_people else Target()
         if family := self._family(clauses, counting=counting):
             return family
-        description = self._describer.describe(clauses, target)
+        try:
+            description = self._describer.describe(clauses, target)
+        except UnclearError:
+            if reading := self._by_type(clauses):
+                return reading
+            raise
         if anchor := self._anchor(description.parts):
             reading = self._values(description, anchor, None, counting=counting)
         else:
@@ -78,6 +84,25 @@ class Lists:
         reading = self._values(description, part, family, counting=counting)
         mentions = (*mention(name, family), *description.mentions())
         return reading._replace(question=replace(reading.question, mentions=mentions))
+
+    def _by_type(self, clauses: Sequence[Clause]) -> Reading | None:
+        """Where only the kind of answer shows the property: "which river is Tver on?"."""
+        kind, clause = clauses[0].object, clauses[-1]
+        name = clause.object
+        if len(clauses) != 2 or clauses[0].words or not clause.fronted or clause.negations:
+            return None
+        if not (kind and name and kind.tag is Tag.CLASS and name.tag is Tag.NAME):
+            return None
+        if any(
+            w.piece.tag is not Tag.PREPOSITION and not w.piece.meaning.light for w in clause.words
+        ):
+            return None
+        id = name.candidates[0].id
+        property = self._plausibility.leading_to(id, kind.candidates[0].id)
+        if property is None:
+            return None
+        conditions = (Condition((Pattern(property),)),)
+        return Reading(-_BY_TYPE, Question("values", id, conditions, mentions=mention(name, id)))
 
     def _anchor(self, parts: Sequence[Part]) -> Part | None:
         """The part that names the subject whose values are asked for."""
@@ -180,16 +205,8 @@ class Lists:
         first = _first(parts[0])
         if len(parts) == 1 and first.object is None and not (first.negations or first.owning):
             raise first.unclear()
-        noun = _first(parts[-1]).object
-        is_heading = all(_first(part).in_head for part in parts) and not (of_people or counting)
-        if (
-            is_heading
-            and noun
-            and not noun.plural
-            and not any(_first(p).has(Tag.A, Tag.WH) for p in parts)
-        ):
-            # "The channel guide" is one thing, and no list.
-            raise _first(parts[-1]).unclear()
+        if not (of_people or counting or _asks_for_several(parts)):
+            raise _first(parts[0]).unclear()
         if all(each.negated for each in conditions):
             if not of_people:
                 raise first.unclear('Among whom? Name a kind, as in "actors without ...".')
@@ -206,6 +223,17 @@ class Lists:
 
 def _first(part: Part) -> Clause:
     return part.clauses[0]
+
+
+def _asks_for_several(parts: Sequence[Part]) -> bool:
+    """ "The channel guide" is one thing, unlike "guides", "a guide" and "which guide"."""
+    clauses = [_first(part) for part in parts]
+    nouns = [each.object for each in clauses if each.object]
+    if len(parts) > 1 and not all(each.in_head for each in clauses):
+        return True
+    return any(each.plural for each in nouns) or any(
+        each.words or each.has(Tag.A, Tag.WH) for each in clauses
+    )
 
 
 def _is_kind(part: Part) -> bool:

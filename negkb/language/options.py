@@ -65,6 +65,9 @@ class Options:
             return self._named(object.meaning, name, target, False)
         if not object.candidates or not (worded or self._needs_no_word(clause, object, link)):
             return ()
+        if link == "be" and object.tag is Tag.NAME and " of " in object.key:
+            # "A Hero of the Soviet Union" has an award.
+            link = "title"
         meaning = meaning_of(words) if words else PREPOSITIONS.get(link) or IMPLIED[link]
         vague = object.tag is Tag.CLASS and all(word.piece.meaning.light for word in words)
         return self._named(meaning, name, target, not worded or vague)
@@ -74,6 +77,8 @@ class Options:
         if clause.owning:
             return True
         if clause.auxiliary and clause.auxiliary.tag is Tag.DO and not clause.fronted:
+            return False
+        if clause.joined_by is Tag.WH and not (clause.auxiliary or clause.words):
             return False
         if clause.words or link != "be" or object.tag is not Tag.NAME:
             return True
@@ -109,6 +114,9 @@ class Options:
         suited = dict(self._suited(meaning, target))
         if plausibility.is_people(target) and name.candidates[0].id != HUMAN:
             suited.pop(Sense("P31"), None)
+        if name.tag is Tag.CLASS and name.key in KINDS and Sense("P31") in suited:
+            # "Book" is a stray genre here and there.
+            suited.pop(Sense("P136"), None)
         roles = [plausibility.roles(each.id) for each in name.candidates]
         if implied:
             # In a user's own data, a value shows by itself which column it is from.
@@ -145,6 +153,8 @@ class Options:
         fit = plausibility.fit(plausibility.target(candidate.id), sense.turned())
         if fit > USUAL:
             return max(fit, _SHOWN)
+        if name.tag is Tag.CLASS and not sense.inverse:
+            return 0.0
         is_lenient = name.tag is Tag.NAME and (sense.inverse or fit == UNTOLD)
         return fit if fit > (LEAST if is_lenient else USUAL / 2) else 0.0
 

@@ -17,6 +17,7 @@ from negkb.question import Pattern
 USUAL, UNTOLD, LEAST = 0.3, 0.1, 0.03
 # A property that this share of a kind has, or the other way round, suits that kind fully.
 _AMPLE_SHARE = 0.1
+_EXAMPLES = 10
 _BY_INVERSE = 0.8
 _LEAST_MEMBERS = 3
 # Uses that are rarer than this among an object's are likely to be mistakes in the data.
@@ -56,6 +57,9 @@ class Plausibility:
         statements = self._facts.statements(id, property)
         return [each.value for each in statements if isinstance(each.value, str)]
 
+    def has(self, id: str, property: str) -> bool:
+        return bool(self._facts.statements(id, property))
+
     def is_used(self, property: str) -> bool:
         return self._statistics is not None and self._statistics.uses(property)[0] > 0
 
@@ -78,6 +82,18 @@ class Plausibility:
         """Whether it is an award, an occupation or the like, which many have."""
         return any(property in FAMILIES for property in self.roles(id))
 
+    def leading_to(self, id: str, class_id: str) -> str | None:
+        """The one property of the entity whose values are usually of the class, if there is one."""
+        valued = self._statistics.kind(class_id).valued if self._statistics else {}
+        found = [
+            property
+            for property, count in valued.items()
+            if count >= _LEAST_MEMBERS
+            and not traits(property).housekeeping
+            and any(class_id in self.target(value).classes for value in self.values(id, property))
+        ]
+        return found[0] if len(found) == 1 and class_id != HUMAN else None
+
     def is_typical(self, class_id: str, property: str) -> bool:
         """Whether the property's values are mostly of this class."""
         if not self._statistics:
@@ -95,7 +111,7 @@ class Plausibility:
         return Target(tuple(self.values(id, "P31")), id)
 
     def _holders(self, pattern: Pattern) -> Target:
-        """The kind of those who match the pattern, going by the most prominent of them."""
+        """The kind of those who match the pattern, going by a few of them."""
         if pattern.object is None:
             return Target()
         if pattern.property == "P31":
@@ -109,7 +125,11 @@ class Plausibility:
                 if pattern.inverse
                 else self._facts.subjects(pattern.property, [pattern.object])
             )
-        classes = (each for id in examples[:5] for each in self.target(id).classes)
+        classes = (
+            each
+            for id in examples[:: len(examples) // _EXAMPLES + 1]
+            for each in self.target(id).classes
+        )
         return Target(tuple(dict.fromkeys(classes)))
 
     def _fit(self, target: Target, sense: Sense) -> float:

@@ -8,10 +8,11 @@ from negkb.language.frames import Frames
 from negkb.language.lattice import Lattice, Path, Span
 from negkb.language.linking import Linker
 from negkb.language.lookup import Names
+from negkb.language.nearest import nearest_fact
 from negkb.language.pieces import NEGATIONS, PRONOUNS, Piece, Tag, UnclearError
 from negkb.language.plausibility import Plausibility
 from negkb.language.readings import Reading
-from negkb.language.replies import clarify, decline, is_close_call, without
+from negkb.language.replies import Characters, clarify, decline, is_close_call, without
 from negkb.language.statements import Statements
 from negkb.question import Choice, Question
 
@@ -21,7 +22,7 @@ _FARTHEST = 4.5
 # No dearer cut is tried once a reading is this near to the best that it could give.
 _NEARLY = 0.15
 _MOST_TYPOS, _LONGEST_MISSPELT = 2, 3
-_MOST_OMISSIONS = 2
+_MOST_OMISSIONS, _MOST_RETRIES = 2, 6
 _OPAQUE = (Tag.UNKNOWN, Tag.UNSUPPORTED)
 
 
@@ -96,17 +97,50 @@ class Reader:
         if error.instead:
             message = lattice.text[: error.start].removesuffix("still ") + error.instead + "?"
             return replace(question, choices=(Choice(message, message),))
+        nearest = self._without(lattice, paths, spans)
+        is_sure = nearest and (question.negated or self._is_answerable(nearest))
+        if not is_sure and not question.negated and not self._frugal:
+            nearest = nearest_fact(lattice.pieces(), self.facts, self.plausibility) or nearest
+        if nearest is None:
+            return question
+        is_near = nearest.negated == question.negated and not question.unknown_names
+        return replace(
+            question,
+            subject=nearest.subject,
+            conditions=nearest.conditions,
+            mentions=nearest.mentions or question.mentions,
+            choices=nearest.choices if is_near else (),
+        )
+
+    def _without(
+        self, lattice: Lattice, paths: Sequence[Path], spans: Sequence[Characters]
+    ) -> Question | None:
+        """What the sentence asks without the spans, and without a little more if need be."""
         for _ in range(_MOST_OMISSIONS):
             rest = [
                 (cost, kept)
-                for cost, path in paths
+                for cost, path in paths[:_MOST_RETRIES]
                 if (kept := tuple(p for p in path if not any(s <= p.start < e for s, e in spans)))
             ]
-            nearest = self._best(rest) if rest else error
-            if isinstance(nearest, Reading):
-                return _with_nearest(question, nearest.question, without(lattice.text, spans))
-            spans = [*spans, (nearest.start, nearest.end)]
-        return question
+            if not rest:
+                return None
+            outcome = self._best(rest)
+            if isinstance(outcome, Reading):
+                question, message = outcome.question, without(lattice.text, spans)
+                is_whole = question.mentions and question.kind not in ("summary", "fragment")
+                return replace(question, choices=(Choice(message, message),)) if is_whole else None
+            spans = [*spans, (outcome.start, outcome.end)]
+        return None
+
+    def _is_answerable(self, question: Question) -> bool:
+        first = question.conditions[0].any_of[0] if question.conditions else None
+        if question.kind == "list":
+            return len(question.conditions) > 1
+        if question.kind != "values" or first is None or first.inverse:
+            return True
+        return question.subject is not None and self.plausibility.has(
+            question.subject, first.property
+        )
 
 
 def _finished(reading: Reading, pieces: Sequence[Piece]) -> Reading:
@@ -121,20 +155,6 @@ def _finished(reading: Reading, pieces: Sequence[Piece]) -> Reading:
 
 def _is_negated(pieces: Sequence[Piece]) -> bool:
     return any(each.tag in NEGATIONS or each.negated for each in pieces)
-
-
-def _with_nearest(declined: Question, nearest: Question, message: str) -> Question:
-    """Only what keeps the subject and the negation is near."""
-    if nearest.kind in ("summary", "fragment") or not nearest.mentions:
-        return declined
-    is_near = nearest.negated == declined.negated and not declined.unknown_names
-    return replace(
-        declined,
-        subject=nearest.subject,
-        conditions=nearest.conditions,
-        mentions=nearest.mentions,
-        choices=(Choice(message, message),) if is_near else (),
-    )
 
 
 def _suspects(lattice: Lattice, pieces: Sequence[Piece]) -> list[Span]:

@@ -18,7 +18,14 @@ _WORD = re.compile(
     r"|&"
 )
 _NOISE = re.compile(rf"[{_APOSTROPHES}., ]")
-_ABBREVIATIONS = {"mt": "mount", "st": "saint", "dr": "doctor", "junior": "jr", "senior": "sr"}
+_ABBREVIATIONS = {
+    "mt": "mount",
+    "st": "saint",
+    "dr": "doctor",
+    "tv": "television",
+    "junior": "jr",
+    "senior": "sr",
+}
 _IRREGULAR_PLURALS = {"children": "child", "people": "person", "wives": "wife", "alumni": "alumnus"}
 
 

@@ -10,7 +10,9 @@ _AFTER_SURNAME = frozenset(("jr", "sr", "ii", "iii", "iv"))
 _PARTICLES = frozenset(("da", "de", "del", "di", "du", "la", "le", "van", "von", "bin", "al"))
 _LINKING_WORDS = frozenset(("the", "of", "for", "in", "a", "an"))
 _AFTER_GENRES = frozenset(("film", "music"))
-_AFTER_NAMES = frozenset(("prize", "award", "awards", "university", "college", "party", "medal"))
+_AFTER_NAMES = frozenset(
+    ("prize", "award", "awards", "university", "college", "party", "medal", "fc", "cf")
+)
 _AWARD_WORDS = frozenset(("prize", "award"))
 
 
@@ -32,7 +34,7 @@ def short_names(name: str, key: str, *, is_person: bool) -> Iterator[str]:
 
 def familiar_names(key: str, *, is_proper: bool) -> Iterator[str]:
     """What people call something that they often speak of: "Oscar", "Yale", "thriller"."""
-    key = key.removeprefix("the ").removeprefix("university of ")
+    key = key.removeprefix("the ").removeprefix("university of ").removeprefix("fc ")
     rest, _, last = key.rpartition(" ")
     if is_proper:
         yield key
