@@ -10,7 +10,7 @@ from negkb.answering.reading import reading
 from negkb.answering.rumours import Negative, negative_item
 from negkb.answering.summary_choice import Fact, choose
 from negkb.answering.summary_sentences import Narrator
-from negkb.answering.summary_topics import SENSITIVE, place_in_story
+from negkb.answering.summary_topics import SENSITIVE, place_in_story, weight
 from negkb.answering.verdicts import Judge
 from negkb.errors import LookupFailedError
 from negkb.ids import is_wikidata
@@ -53,7 +53,7 @@ def _positives(judge: Judge, subject: str, narrator: Narrator, facts: list[Fact]
     dates = {place: by_property.get(_DATES[place]) for place in _DATES if place in by_property}
     facts = [fact for fact in facts if fact not in dates.values()][:POSITIVES]
     told = [(fact, narrator.predicate(fact, dates.get(fact.property))) for fact in facts]
-    told.sort(key=lambda pair: (_place(*pair), pair[0].property, -pair[0].score))
+    told.sort(key=lambda pair: (_place(*pair), -weight(pair[0].property), pair[0].property))
     for index, (fact, predicate) in enumerate(told):
         value = fact.finding.value
         pattern = Pattern(fact.property, value if isinstance(value, str) else None, tense="ever")

@@ -3,18 +3,19 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from math import sqrt
 from typing import NamedTuple
 
 from negkb.answering.evidence import Finding, Route, latest_amounts
 from negkb.answering.summary_topics import topic, weight
 from negkb.answering.verdicts import Judge
-from negkb.entities import Date, Entity, Quantity, Rank, Text, Unspecified
+from negkb.entities import Date, Entity, Quantity, Rank, Statement, Text, Unspecified
 from negkb.ids import is_wikidata, to_keys
 from negkb.knowledge.kinship import head, is_competition, is_honorary, words
 from negkb.knowledge.links import items
 from negkb.knowledge.properties import COUNTED_BY, HUMAN, traits
 from negkb.knowledge.states import MODERN_STATE
-from negkb.knowledge.time import stated_ending
+from negkb.knowledge.time import START, stated_ending
 from negkb.language.wording import REFERENTS
 from negkb.question import Pattern
 
@@ -24,7 +25,7 @@ _SAME_TOPIC, _SAME_PROPERTY = 0.7, 0.4
 _MOST_PROPERTIES, _MOST_VALUES = 24, 60
 # How a value compares with the others of its property: the power of its fame, and factors.
 _FAME, _PREFERRED, _MINOR = 0.3, 2, 0.4
-_DESCRIBED, _PARTLY, _LATER = 5, 0.6, 0.95
+_DESCRIBED, _PARTLY, _LATER = 5.0, 0.6, 0.95
 _LAST_RESORT = 0.001
 _KINSHIP = "P1039"
 _PLAIN_DATATYPES = (None, "wikibase-item", "time", "quantity", "string", "monolingualtext")
@@ -100,7 +101,16 @@ def _findings(entity: Entity, property: str) -> list[Finding]:
             continue
         if value not in best or len(statement.qualifiers) > len(best[value].statement.qualifiers):
             best[value] = Finding(value, statement, Route(property, False))
-    return latest_amounts(tuple(best.values()))[:_MOST_VALUES]
+    found = latest_amounts(tuple(best.values()))
+    if topic(property) == "leader" and len(found) > 1:
+        return [each for each in found if _is_in_office(each.statement)]
+    return found[:_MOST_VALUES]
+
+
+def _is_in_office(statement: Statement) -> bool:
+    """Among several leaders, one without dates may be long gone."""
+    is_marked = statement.rank is Rank.PREFERRED or START in statement.qualifiers
+    return is_marked and not stated_ending(statement)
 
 
 def _merits(
@@ -130,7 +140,7 @@ def _described(label: str, mentioned: dict[str, int]) -> float:
     if (place := mentioned.get(head(label))) is None:
         return 1
     is_whole = all(word in mentioned for word in words(label) if word not in ("of", "the"))
-    return max(1.0, _DESCRIBED * pow(_LATER, place) * (1 if is_whole else _PARTLY))
+    return max(1.0, _DESCRIBED * _LATER**place * (1 if is_whole else _PARTLY))
 
 
 def _mentions(description: str) -> dict[str, int]:
@@ -149,7 +159,8 @@ def _standing(judge: Judge, entity: Entity, property: str, value: str, fame: flo
         return float((fame + 1) ** -_FAME)
     if property == "P106":
         subject, held = to_keys([entity.id]), [(property, value)]
-        return float(judge.inference.expectedness(subject, held, ())[0]) ** 0.5
+        central = sqrt(judge.inference.expectedness(subject, held, ())[0])
+        return float(central * (fame + 1) ** _FAME)
     if property == "P31":
         # The broadest class is the best known, and says least.
         others = set(items(judge.facts, entity.id, property)) - {value}

@@ -6,8 +6,7 @@ from functools import lru_cache
 from negkb.facts import Facts
 from negkb.ids import is_wikidata
 from negkb.language.lattice import key_singulars
-from negkb.language.linking import standing
-from negkb.language.lookup import Candidate, Match, Names
+from negkb.language.lookup import Candidate, Match, Names, standing
 from negkb.language.reader import Reader
 from negkb.language.replies import is_close_call
 from negkb.language.text import name_key
