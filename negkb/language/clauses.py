@@ -290,7 +290,9 @@ class _Splitter:
                 raise UnclearError(piece)
             clause.owning = True
             clause.words = [word._replace(turned=True) for word in clause.words]
-        elif piece.tag is Tag.NON:
+        elif piece.tag is Tag.NON or (
+            self._in_head and (ahead := self._ahead()) and ahead.before == "-"
+        ):
             if clause.object:
                 self._close()
         else:

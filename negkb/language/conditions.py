@@ -140,6 +140,15 @@ class Describer:
         before, object = earlier[-1].clauses[-1], clause.object
         if object is None or object.key == "it":
             return self._with_earlier_object(clause, earlier, target)
+        if object.key in ("he", "she", "him", "her"):
+            # "Films by Woody Allen that he didn't star in".
+            names = (part.clauses[0].object for part in earlier if part.pattern.object)
+            people = [
+                e
+                for e in names
+                if e and e.candidates and self._plausibility.is_person(e.candidates[0].id)
+            ]
+            return self._meant.of(clause, clause.words, people[0], target, "be") if people else ()
         if before.object and before.words and before.words[-1].piece.start > before.object.start:
             # The noun of "an Oscar nomination" doesn't carry over, as a verb would.
             if before.words[-1].piece.tag is Tag.NOUN:

@@ -65,7 +65,7 @@ class Frames:
             if all(each.tag in (Tag.BE, Tag.ONES, Tag.WH, Tag.PRONOUN) for each in pieces[1:]):
                 return Reading(0, Question("fragment", follow_up="count"))
             return self._lists.read(pieces[1:], counting=True)
-        pieces = _without_length(pieces)
+        pieces = _without_length(pieces[1:] if first.tag is Tag.SUMMARY and pieces[1:] else pieces)
         if _refers_to_list(pieces):
             return self._fragment(first, pieces)
         if _is_statement(pieces):
@@ -186,6 +186,9 @@ def _question_word_first(pieces: list[Piece]) -> list[Piece]:
     if len(asking) != 1 or asking[0] == 0:
         return pieces
     before, asked = pieces[: asking[0]], pieces[asking[0] :]
+    if before[0].key in ("of", "among") and len(before) > 1 and before[-1].plural:
+        # "Of all actors, which ..."
+        return [asked[0], *before[1:], *asked[1:]]
     if len(before) == 1 and before[0].tag is Tag.PREPOSITION:
         return asked + before
     if before[0].tag is Tag.THE:

@@ -126,6 +126,8 @@ class Lattice:
         tag, key = pieces[0].tag, pieces[0].key
         if tag is Tag.WH and key in TERMS["relatives"]:
             return span[0] > 0
+        if tag is Tag.PREPOSITION and key == "under":
+            return not "".join(self.words[span[1] : span[1] + 1])[:1].isdigit()
         if tag is Tag.MEANT and " " not in key:
             # "No, Niels Bohr."
             return span == (0, 1) and any(each.before.strip() for each in self.tokens[1:2])

@@ -239,7 +239,9 @@ class Linker:
             ):
                 continue
             else:
-                cost += 1.2 * ordinary + _ragged_edges(lattice, span)
+                # More fellows are recorded as members than as having a fellowship.
+                cost += 1.2 * ordinary + 2.5 * base.startswith("fellow of")
+                cost += _ragged_edges(lattice, span)
             possessive = lattice.tokens[span[1] - 1].possessive or (
                 inflected and tag is Tag.NAME and self._plausibility.is_person(best.id)
             )

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from negkb.ids import is_wikidata
 from negkb.knowledge.properties import HUMAN, traits
 from negkb.language.clauses import Clause, Word, split_clauses
 from negkb.language.conditions import Describer, Description, Part
 from negkb.language.pieces import PRONOUNS, Piece, Sense, Tag, UnclearError
-from negkb.language.plausibility import LEAST, Plausibility, Target
+from negkb.language.plausibility import LEAST, USUAL, Plausibility, Target
 from negkb.language.readings import Reading, mention, sex_of
 from negkb.language.wording import KINDS, NOUNS
 from negkb.question import Condition, Pattern, Question
@@ -138,6 +139,10 @@ class Lists:
             # Which of the senses is meant shows once the conversation supplies the subject.
             senses = (option.pattern for option in anchor.options[0][1:])
             asked += [Pattern(each.property, family) for each in senses if each.inverse]
+        last = clause.pieces[-1]
+        if last.plural and last.key in KINDS and pattern.object and not self._is_held(pattern):
+            # "Broadway actors" are no cast.
+            raise clause.unclear()
         others = [part for part in description.parts if part is not anchor]
         if any(self._is_redundant(part, pattern) for part in others):
             # In "which French city was X born in?", nobody doubts that it is French.
@@ -192,6 +197,23 @@ class Lists:
                 return True
         return self._plausibility.is_typical(part.pattern.object, anchor.property)
 
+    def _everyone(self, part: Part, *, of_people: bool) -> Pattern:
+        """Among whom to look, where the question only says what is lacked."""
+        if not is_wikidata(part.pattern.property):
+            return Pattern("P31" if self._plausibility.is_used("P31") else part.pattern.property)
+        if not of_people:
+            raise _first(part).unclear('Among whom? Name a kind, as in "actors without ...".')
+        return Pattern("P31", HUMAN)
+
+    def _is_held(self, pattern: Pattern) -> bool:
+        """What nobody is known to have can't narrow a list, and is most likely misunderstood."""
+        if pattern.object is None or traits(pattern.property).nesting in ("place", "state"):
+            return True
+        object = self._plausibility.target(pattern.object)
+        if pattern.property in self._plausibility.roles(pattern.object) and not pattern.inverse:
+            return True
+        return self._plausibility.fit(object, Sense(pattern.property, not pattern.inverse)) > USUAL
+
     def _list(self, description: Description, *, of_people: bool, counting: bool) -> Reading:
         parts = description.parts
         conditions = [part.condition() for part in parts]
@@ -202,15 +224,16 @@ class Lists:
                     raise clause.unclear()
                 if clause.in_head and len(part.clauses) == 1 and not part.negated:
                     conditions.append(Condition((Pattern(_SEX, sex),)))
+        for part in parts:
+            if part.negated and not all(map(self._is_held, part.condition().any_of)):
+                raise _first(part).unclear("The data doesn't record that of anyone.")
         first = _first(parts[0])
         if len(parts) == 1 and first.object is None and not (first.negations or first.owning):
             raise first.unclear()
         if not (of_people or counting or _asks_for_several(parts)):
             raise _first(parts[0]).unclear()
         if all(each.negated for each in conditions):
-            if not of_people:
-                raise first.unclear('Among whom? Name a kind, as in "actors without ...".')
-            conditions.insert(0, Condition((Pattern("P31", HUMAN),)))
+            conditions.insert(0, Condition((self._everyone(parts[0], of_people=of_people),)))
         # The kind comes first and the incidentals last, as they do in what is said back.
         conditions.sort(key=lambda each: (each.negated, _ORDER.get(each.any_of[0].property, 1)))
         question = Question("count" if counting else "list", None, tuple(conditions))

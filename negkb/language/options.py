@@ -22,7 +22,7 @@ _KNOWN_BY_SURNAME = 3.0
 # How much it counts that a property is the usual one for an object, and the least fit of any pair
 # that the data shows.
 _BY_USE, _SHOWN = 0.4, 0.8
-_YEARS = range(100, 2200)
+_YEARS = range(500, 2200)
 
 
 class Option(NamedTuple):
@@ -155,7 +155,9 @@ class Options:
             return max(fit, _SHOWN)
         if name.tag is Tag.CLASS and not sense.inverse:
             return 0.0
-        is_lenient = name.tag is Tag.NAME and (sense.inverse or fit == UNTOLD)
+        is_lenient = name.tag is Tag.NAME and (
+            sense.inverse or (fit == UNTOLD and sense.property != "P106")
+        )
         return fit if fit > (LEAST if is_lenient else USUAL / 2) else 0.0
 
     def _shown(self, name: _Name, candidate: Candidate, sense: Sense) -> float:

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from negkb.facts import Facts
+from negkb.ids import is_wikidata
 from negkb.knowledge.properties import FEMALE, HUMAN, MALE, traits
 from negkb.language.pieces import Sense
 from negkb.language.statistics import FAMILIES, Statistics
@@ -170,7 +171,8 @@ class Plausibility:
                 return max(fit, UNTOLD) if fit < UNTOLD and self._is_usual(target, sense) else fit
         if self._is_usual(target, sense):
             return 1.0 if self._frugal or self.is_used(sense.property) else UNTOLD
-        return 0.0 if HUMAN in target.classes and sense.property[0] == "P" else UNTOLD
+        is_known = HUMAN in target.classes and is_wikidata(sense.property)
+        return UNTOLD if not is_known and (self._frugal or self.is_used(sense.property)) else 0.0
 
     def _is_usual(self, target: Target, sense: Sense) -> bool:
         """What the words for its kind suggest, where the data is too thin to tell."""

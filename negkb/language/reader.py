@@ -14,6 +14,7 @@ from negkb.language.plausibility import Plausibility
 from negkb.language.readings import Reading
 from negkb.language.replies import Characters, clarify, decline, is_close_call, without
 from negkb.language.statements import Statements
+from negkb.language.text import name_key
 from negkb.question import Choice, Question
 
 LONGEST_QUESTION = 500
@@ -101,7 +102,7 @@ class Reader:
         is_sure = nearest and (question.negated or self._is_answerable(nearest))
         if not is_sure and not question.negated and not self._frugal:
             nearest = nearest_fact(lattice.pieces(), self.facts, self.plausibility) or nearest
-        if nearest is None:
+        if nearest is None or _is_part_of_unknown(nearest, question, self.facts):
             return question
         is_near = nearest.negated == question.negated and not question.unknown_names
         return replace(
@@ -151,6 +152,13 @@ def _finished(reading: Reading, pieces: Sequence[Piece]) -> Reading:
     pronoun = question.pronoun or next(pronouns, None) if question.kind != "list" else None
     question = replace(question, negated=negated, namesakes=namesakes, pronoun=pronoun)
     return reading._replace(question=question)
+
+
+def _is_part_of_unknown(nearest: Question, declined: Question, facts: Facts) -> bool:
+    """Thomas Jane is no part of "Jane Roe"."""
+    label = name_key(facts.label(nearest.subject) or "") if nearest.subject else ""
+    unknown = [name_key(name) for name in declined.unknown_names if name[0].isupper()]
+    return any(set(label.split()) & set(name.split()) and label not in name for name in unknown)
 
 
 def _is_negated(pieces: Sequence[Piece]) -> bool:
