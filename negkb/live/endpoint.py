@@ -1,7 +1,7 @@
 """A remote SPARQL endpoint."""
 
-import asyncio
 from collections.abc import Sequence
+from functools import partial
 from http.client import HTTPException, IncompleteRead
 from io import BufferedIOBase
 from math import ceil, inf
@@ -65,7 +65,7 @@ class EndpointGraph:
         rows: list[Row] | None = cache.get(self.url, [query]).get(query) if cache else None
         if rows is None:
             rows = await self._service.request(
-                lambda seconds: asyncio.to_thread(self._send, query, seconds), _read_rows
+                lambda seconds: loop.in_thread(partial(self._send, query, seconds)), _read_rows
             )
             if cache:
                 cache.put(self.url, {query: rows})

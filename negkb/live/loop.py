@@ -2,7 +2,8 @@
 
 import asyncio
 import atexit
-from collections.abc import Coroutine, Iterable
+from collections.abc import Callable, Coroutine, Iterable
+from concurrent.futures import Future
 from functools import cache
 from threading import Lock, Thread
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -37,6 +38,21 @@ def run_all(coroutines: Iterable[Coroutine[Any, Any, T]]) -> list[T]:
                 task.cancel()
 
     return run(gather())
+
+
+async def in_thread(function: Callable[[], T]) -> T:
+    """Unlike a pool's thread, this one doesn't hold up the exit when nobody waits for it."""
+    future: Future[T] = Future()
+
+    def call() -> None:
+        if future.set_running_or_notify_cancel():
+            try:
+                future.set_result(function())
+            except Exception as error:
+                future.set_exception(error)
+
+    Thread(target=call, daemon=True).start()
+    return await asyncio.wrap_future(future)
 
 
 @cache

@@ -47,8 +47,10 @@ class Outlines:
     def get(self, ids: Sequence[str]) -> dict[str, Outline | None]:
         found = self.cached(ids)
         wanted = [id for id in dict.fromkeys(ids) if id not in found]
-        if not wanted:
-            return found
+        found |= self._fetch(wanted) if wanted else {}
+        return {id: found[id] for id in ids}
+
+    def _fetch(self, wanted: Sequence[str]) -> dict[str, Outline | None]:
         asked = [queries.outlines(batch, LINKS) for batch in batches(wanted, queries.MOST_IDS)]
         rows = defaultdict(list)
         for row in self._graph.rows(asked, keep=False):
@@ -57,7 +59,7 @@ class Outlines:
         fetched = {id: _outline(rows[id]) if id in rows else None for id in wanted}
         self._cache.put(self._topic, {id: each and tuple(each) for id, each in fetched.items()})
         self._ahead.link(id for each in fetched.values() if each for _, id, _ in each.links or ())
-        return found | fetched
+        return fetched
 
 
 def _outline(rows: Iterable[Row]) -> Outline:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from negkb.live.cache import Cache
 
 _MINUTE = 60
+_LONGEST_PAUSE = 86400
 
 
 class Limits(NamedTuple):
@@ -77,6 +78,7 @@ def retry_after(headers: Mapping[str, str]) -> float | None:
     """The header holds seconds or a date."""
     text = headers.get("retry-after", "").strip()
     try:
-        return int(text) if text.isdigit() else parsedate_to_datetime(text).timestamp() - time()
-    except ValueError:
+        pause = float(text) if text.isdigit() else parsedate_to_datetime(text).timestamp() - time()
+    except (ValueError, OverflowError):
         return None
+    return min(max(pause, 0), _LONGEST_PAUSE)

@@ -187,7 +187,7 @@ def _status_fault(reply: Reply) -> Fault:
         cause = "failed"
     else:
         return Rejection(f"rejected the request (HTTP {status})", lasting=True)
-    asked = "" if pause is None else f" and asked for a pause of {max(ceil(pause), 0)} s"
+    asked = "" if pause is None else f" and asked for a pause of {ceil(pause)} s"
     return Fault(f"{cause} (HTTP {status}){asked}", lasting=status < 429, pause=pause)
 
 

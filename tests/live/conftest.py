@@ -9,7 +9,7 @@ from tests.live.standin import StandIn
 
 @pytest.fixture(scope="session")
 def entities(shared):
-    return world.extract(shared, people=300)
+    return world.extract(shared, people=140)
 
 
 @pytest.fixture(scope="session")

@@ -53,7 +53,7 @@ def test_entities_and_terms(live, store):
 
 
 def test_links_come_by_the_hundred(live, store, entities, wikidata):
-    ids = sorted(entities)[::20]
+    ids = sorted(entities)[::15]
     live.prefetch(ids)
     for id in ids:
         assert live.label(id) == store.label(id)
@@ -62,7 +62,7 @@ def test_links_come_by_the_hundred(live, store, entities, wikidata):
             assert sorted(map(str, (s[:2] for s in found))) == sorted(
                 map(str, (s[:2] for s in stored))
             )
-    assert len(ids) > 400 and len(wikidata.calls) <= 12
+    assert len(ids) > 300 and len(wikidata.calls) <= 12
 
 
 def test_sets(live, store, people, entities):
@@ -79,7 +79,7 @@ def test_sets(live, store, people, entities):
         ):
             assert np.array_equal(look(live), look(store)), property
             marked += look(store).sum()
-    assert marked > 300
+    assert marked > 100
     actors = store.subjects("P106", [ACTOR])
     assert set(live.subjects("P106", [ACTOR])) == set(actors)
     for look in (

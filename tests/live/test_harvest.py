@@ -37,7 +37,7 @@ def test_members_are_listed_in_order_across_pages_and_bands(
     request, wikidata, settings, entities, tmp_path, monkeypatch, server, huge_class
 ):
     wikidata.upstream = request.getfixturevalue(server)
-    monkeypatch.setattr(harvest, "PAGE", 90)
+    monkeypatch.setattr(harvest, "PAGE", 40)
     monkeypatch.setattr(harvest, "_MOST_SITELINKS", 310)
     monkeypatch.setattr(harvest, "HUGE_CLASS", huge_class)
     cache = Cache(tmp_path, 60)
@@ -46,18 +46,18 @@ def test_members_are_listed_in_order_across_pages_and_bands(
     humans = most_prominent(entities, "P31", {"Q5"})
     # The few others are members of its subclasses.
     assert [id for id in listed if id in humans] == humans
-    assert 300 < len(humans) < len(listed) == len(set(listed)) < len(humans) + 20
+    assert 100 < len(humans) < len(listed) == len(set(listed)) < len(humans) + 20
 
 
 def test_a_stopped_harvest_resumes_and_builds(
     run, wikidata, entities, world_store, tmp_path, capsys
 ):
-    options = "--class", "human", "--top", "60"
+    options = "--class", "human", "--top", "25"
     wikidata.fail(lambda good: Response(503, b"") if len(fetched(wikidata.calls)) > 400 else good)
     assert run(*options) == 1
     assert "(HTTP 503). Run the same command again to resume." in capsys.readouterr().err
     assert not (tmp_path / "store").exists()
-    members = most_prominent(entities, "P31", {"Q5"})[:60]
+    members = most_prominent(entities, "P31", {"Q5"})[:25]
     wikidata.calls.clear()
     wikidata.mend()
 

@@ -234,9 +234,9 @@ def test_no_contact_breaks_out_of_the_header(before, contact, after):
     assert agent.isascii() and agent.isprintable() and agent.count("(") == agent.count(")") == 1
 
 
-@given(st.text())
-def test_any_retry_after_is_a_time_or_nothing(text):
-    assert isinstance(pace.retry_after({"retry-after": text}), int | float | None)
+@given(st.text() | st.text("0123456789", min_size=300))
+def test_any_retry_after_is_a_sane_time_or_nothing(text):
+    assert 0 <= (pace.retry_after({"retry-after": text}) or 0) <= 86400
 
 
 @pytest.mark.parametrize(
