@@ -27,7 +27,7 @@ _ON_SEVERAL_CONTINENTS = frozenset(
 def disjoint_regions(
     facts: Facts, hierarchy: Hierarchy, first: str, second: str
 ) -> tuple[str, str] | None:
-    """Two regions that share no ground, one around each place: continents, countries or their parts."""
+    """Two regions that share no ground, one around each place, from continents to towns."""
     around_first, around_second = (hierarchy.broader("P131", place) for place in (first, second))
     if first in around_second or second in around_first or is_former_state(facts, second):
         return None

@@ -32,27 +32,29 @@ Q32 Gull Award for Best Story
 Q33 Gull Honorary Award | P31 Q30
 Q34 Tern Prize
 Q35 Peace Medal | P361 Q34
-Q40 Northland | P31 Q6256
+Q40 Northland | P31 Q6256 | P30 Q46
 Q41 Southland | P31 Q6256
 Q42 Northby | P17 Q40
-Q43 Frontier Town | P17 Q40 | P17 Q41
+Q57 Frontier Town | P17 Q40 | P17 Q41
 Q44 Lostville
 Q45 Southby | P17 Q41 | P17 Q40 P582=@1900
-Q46 Kingdom of Northland | P31 Q3024240 | P1366 Q40
+Q56 Kingdom of Northland | P31 Q3024240 | P1366 Q40
 Q47 Old Empire | P31 Q3024240 | P1366 Q40 | P1366 Q41
-Q48 Oldtown | P17 Q47 | P17 Q40
-Q49 Northby Harbour | P131 Q42
+Q58 Oldtown | P17 Q47 | P17 Q40
+Q59 Northby Harbour | P131 Q42
 Q50 Guild
 Q51 mayor
 Q52 stepchild
 Q53 adopted child
 Q54 Southport | P17 Q41
+Q46 Europe
+Q48 Asia
 Q60 wings
-Q100 film actress | P106 Q11 | P166 Q31 | P19 Q49 | P569 @1950 | P21 Q6581072 | P27 Q46
-Q101 stunt man | P106 Q12 | P166 Q33 | P19 Q43 | P27 Q47
+Q100 film actress | P106 Q11 | P166 Q31 | P19 Q59 | P569 @1950 | P21 Q6581072 | P27 Q56
+Q101 stunt man | P106 Q12 | P166 Q33 | P19 Q57 | P27 Q47
 Q102 theorist | P106 Q15 | P106 Q19 | P166 Q32 | P19 Q44
 Q103 stargazer | P106 Q16 | P106 Q18 | P19 Q45 | P166 Q35 deprecated
-Q104 tinker man | P106 Q20 | P106 Q25 | P106 Q13 | P19 Q48 | P166 Q30
+Q104 tinker man | P106 Q20 | P106 Q25 | P106 Q13 | P19 Q58 | P166 Q30
 Q105 laureate | P19 Q40
 Q36 Auk Prize | P1346 Q105
 Q110 counted parent | P1971 #3
@@ -111,8 +113,9 @@ CASES = {
     "a place within a place": ("Q100", Pattern("P19", "Q40"), ENTAILED),
     "another country": ("Q100", Pattern("P19", "Q41"), EXCLUDED),
     "a town in another country": ("Q100", Pattern("P19", "Q54"), EXCLUDED),
+    "another continent": ("Q100", Pattern("P19", "Q48"), EXCLUDED),
     "a town that changed hands": ("Q100", Pattern("P19", "Q45"), UNKNOWN),
-    "a town in the same country": ("Q100", Pattern("P19", "Q48"), UNKNOWN),
+    "a town in the same country": ("Q100", Pattern("P19", "Q58"), UNKNOWN),
     "several undated countries": ("Q101", Pattern("P19", "Q41"), UNKNOWN),
     "a place without a parent": ("Q102", Pattern("P19", "Q41"), UNKNOWN),
     "a former country of the place": ("Q103", Pattern("P19", "Q40"), UNKNOWN),
