@@ -140,8 +140,10 @@ class Harvest:
     def _fetch(self, ids: Iterable[str], stage: str) -> Iterator[Entity]:
         ordered = sorted(ids, key=to_key)
         requests = ceil(len(self._api.uncached(ordered)) / IDS_PER_REQUEST)
-        least = tqdm.format_interval(60 * (requests // self._rate))
-        _say(f"{stage}: {len(ordered):,} entities, {requests:,} requests to go, at least {least}")
+        time = tqdm.format_interval(ceil(60 * requests / self._rate))
+        _say(
+            f"{stage}: {len(ordered):,} entities; requests to go: {requests:,} ({time} at best)"
+        )
         for batch in _shown_in_batches(ordered, 4 * IDS_PER_REQUEST * PARALLEL, stage):
             yield from filter(None, self._api.entities(batch).values())
 
