@@ -141,9 +141,7 @@ class Harvest:
         ordered = sorted(ids, key=to_key)
         requests = ceil(len(self._api.uncached(ordered)) / IDS_PER_REQUEST)
         time = tqdm.format_interval(ceil(60 * requests / self._rate))
-        _say(
-            f"{stage}: {len(ordered):,} entities; requests to go: {requests:,} ({time} at best)"
-        )
+        _say(f"{stage}: {len(ordered):,} entities; requests to go: {requests:,} ({time} at best)")
         for batch in _shown_in_batches(ordered, 4 * IDS_PER_REQUEST * PARALLEL, stage):
             yield from filter(None, self._api.entities(batch).values())
 
