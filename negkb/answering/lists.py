@@ -21,12 +21,13 @@ from negkb.ids import Keys, to_id, to_ids, to_keys
 from negkb.knowledge.links import Strength
 from negkb.knowledge.phrases import sentence
 from negkb.knowledge.properties import traits
+from negkb.knowledge.states import is_former_state
 from negkb.question import Condition, Pattern, Question
 
 # Interest is weighted by this power of confidence, so that a likely miss sinks below a sure no.
 CONFIDENCE_POWER = 2
 _NO_ESTIMATE = 0.5
-_NAMELESS = 1e-6
+_UNWANTED = 1e-12
 # What the data itself denies comes before what peers suggest.
 _CERTAIN = 1e6
 _ROUNDING = 1e-3
@@ -219,10 +220,21 @@ class Lists:
                 weight = confidence**CONFIDENCE_POWER if pool.lacked else 1
                 if pool.decidable[position] and item.basis in ("stated", "entailed"):
                     weight = _CERTAIN
-                score = interest[position] * weight * (_NAMELESS if item.label == item.id else 1)
+                score = (
+                    interest[position]
+                    * weight
+                    * (_UNWANTED if self._is_unwanted(pool, item) else 1)
+                )
                 heapq.heappush(judged, (-score, position, item))
         while judged:
             yield heapq.heappop(judged)[2]
+
+    def _is_unwanted(self, pool: Pool, item: Item) -> bool:
+        """It has no name, or is an empire among the countries that aren't in NATO."""
+        is_about_now = any(traits(each.property).membership for each in pool.lacked)
+        return item.label == item.id or (
+            is_about_now and is_former_state(self._facts, item.id or "")
+        )
 
     def _item(self, pool: Pool, id: str) -> Item | None:
         if pool.lacked:
