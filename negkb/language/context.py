@@ -1,4 +1,4 @@
-"""Completes a question from the one before it: pronouns, "and Einstein?", "only the German ones"."""
+"""Completes a question from the one before: pronouns, "and Einstein?", "only the German ones"."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -49,6 +49,9 @@ class Lattice:
     def key(self, span: Span) -> str:
         return " ".join(self.words[span[0] : span[1]])
 
+    def word_at(self, index: int) -> str:
+        return self.words[index] if 0 <= index < len(self.words) else ""
+
     def typed(self, span: Span, key: str) -> str:
         """The span as it was written, but with the words of the key where they differ."""
         parts = [
@@ -127,7 +130,7 @@ class Lattice:
         if tag is Tag.WH and key in TERMS["relatives"]:
             return span[0] > 0
         if tag is Tag.PREPOSITION and key == "under":
-            return not "".join(self.words[span[1] : span[1] + 1])[:1].isdigit()
+            return not self.word_at(span[1])[:1].isdigit()
         if tag is Tag.MEANT and " " not in key:
             # "No, Niels Bohr."
             return span == (0, 1) and any(each.before.strip() for each in self.tokens[1:2])
@@ -154,7 +157,7 @@ class Lattice:
         self.known.add(index)
         amount = float(match[1].replace(",", "")) * _SCALES.get(match[2], 1)
         self.add((index, index + 1), CONTENT, Piece(Tag.NUMBER, token.word, low=amount))
-        if scale := _SCALES.get("".join(self.words[index + 1 : index + 2])):
+        if scale := _SCALES.get(self.word_at(index + 1)):
             self.add((index, index + 2), CONTENT, Piece(Tag.NUMBER, "", low=amount * scale))
 
     def paths(self) -> list[Path]:

@@ -14,7 +14,8 @@ _CUES = frozenset(
     if any(piece.tag in NEGATIONS for piece in readings[0])
 )
 _OFTEN_BEFORE_NO = frozenset(("with", "has", "have", "had", "but", "and"))
-_NEVER_BEFORE_NO = frozenset(("of", "on", "from", "by", "the", "is", "was", "did", "does", "in"))
+_BEFORE_TITLES = frozenset(("of", "in", "on", "from", "the"))
+_NEVER_BEFORE_NO = _BEFORE_TITLES | {"by", "is", "was", "did", "does"}
 
 
 def quotations(text: str) -> list[tuple[int, int]]:
@@ -80,20 +81,13 @@ def _is_in_title(words: Sequence[str], index: int) -> bool:
     cue, before = words[index], words[:index]
     near = {*words[max(index - 2, 1) : index], *words[index + 1 : index + 3]}
     is_inverted = index > 1 and cue == "not" and _tags(words[index - 2])[-1] in AUXILIARIES
-    if (
-        not is_inverted
-        and near & TERMS["speakers"]
-        and not {"show", "tell", "give", "find"} & set(before[:3])
-    ):
+    is_request = {"show", "tell", "give", "find"} & set(before[:3])
+    if near & TERMS["speakers"] and not (is_inverted or is_request):
         return True
-    if cue in ("no", "zero") and words[index + 1 : index + 2] != ["longer"]:
-        if not before or before[-1] in _NEVER_BEFORE_NO:
-            return True
-    if (
-        before
-        and before[-1] in ("of", "in", "on", "from", "the")
-        and cue not in ("non", "neither", "outside")
-    ):
+    previous = before[-1] if before else "the"
+    if cue in ("no", "zero") and "longer" not in words and previous in _NEVER_BEFORE_NO:
+        return True
+    if before and previous in _BEFORE_TITLES and cue not in ("non", "neither", "outside"):
         return True
     if {"do", "does", "did"} & set(before) and cue in ("not", "never"):
         return False
@@ -109,11 +103,8 @@ def _awaits_title(before: Sequence[str], cue: str) -> bool:
         return False
     if cue == "not" and auxiliaries == [len(before) - 1]:
         return False
-    if (
-        before[:1] == ["when"]
-        and len(before) < 4
-        or TERMS["qualities"] & set(before[: min(auxiliaries, default=4)])
-    ):
+    asks_quality = TERMS["qualities"] & set(before[: min(auxiliaries, default=4)])
+    if asks_quality or (before[:1] == ["when"] and len(before) < 4):
         return True
     return any(
         before[index - 1] == "the" and before[index] in TERMS["works"]

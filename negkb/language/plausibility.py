@@ -61,6 +61,13 @@ class Plausibility:
     def has(self, id: str, property: str) -> bool:
         return bool(self._facts.statements(id, property))
 
+    def is_held(self, pattern: Pattern) -> bool:
+        """Whether the data shows of anything that it matches the pattern."""
+        property, object, inverse = pattern.property, pattern.object, pattern.inverse
+        if object is None or (not inverse and property in self.roles(object)):
+            return True
+        return self.fit(self.target(object), Sense(property, not inverse)) > USUAL
+
     def is_used(self, property: str) -> bool:
         return self._statistics is not None and self._statistics.uses(property)[0] > 0
 
@@ -166,8 +173,8 @@ class Plausibility:
                 for kind in kinds
                 if kind.size >= _LEAST_MEMBERS
             ]
-            if shares and (max(shares) or not self._frugal):
-                fit = min(1.0, max(shares) / _AMPLE_SHARE)
+            fit = min(1.0, max(shares, default=0.0) / _AMPLE_SHARE)
+            if shares and (fit or not self._frugal):
                 return max(fit, UNTOLD) if fit < UNTOLD and self._is_usual(target, sense) else fit
         if self._is_usual(target, sense):
             return 1.0 if self._frugal or self.is_used(sense.property) else UNTOLD

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from negkb.facts import Facts
 from negkb.knowledge.phrases import listing
+from negkb.language.grammar.readings import Reading
 from negkb.language.lattice import Lattice
 from negkb.language.negation import quotations
 from negkb.language.pieces import Piece, Tag
-from negkb.language.readings import Reading
 from negkb.question import Choice, Mention, Question
 
 Characters = tuple[int, int]

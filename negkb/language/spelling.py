@@ -11,7 +11,7 @@ _SHORTEST_NICKNAME, _LONG_WORD = 3, 7
 
 def slips(word: str) -> set[str]:
     """Whatever is one letter more, less, wrong or swapped away. The first is seldom wrong."""
-    found = set()
+    found: set[str] = set()
     for cut in range(1, len(word) + 1):
         left, right, rest = word[:cut], word[cut:], word[cut + 1 :]
         found.update((left + rest, left + rest[:1] + right[:1] + rest[1:]))

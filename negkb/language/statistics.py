@@ -72,7 +72,8 @@ def write_statistics(store: Store, folder: Path) -> None:
 
     def narrower(*properties: str) -> Any:
         spans = map(store.span, properties)
-        return sum(matrix(columns.object[span], columns.subject[span]) for span in spans).sign()
+        links: Any = sum(matrix(columns.object[span], columns.subject[span]) for span in spans)
+        return links.sign()
 
     def with_narrower(counts: Any, links: Any) -> Any:
         total = counts

@@ -1,10 +1,8 @@
-"""Groups pieces into clauses, each of which says one thing about what the question is about."""
+"""Groups the pieces of a sentence into clauses, from left to right."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from itertools import takewhile
-from typing import NamedTuple
 
+from negkb.language.grammar.clauses import Clause, Word, with_predicate_nouns
 from negkb.language.pieces import (
     AUXILIARIES,
     CONNECTIVES,
@@ -15,47 +13,12 @@ from negkb.language.pieces import (
     Tag,
     UnclearError,
 )
-from negkb.language.wording import IMPLIED, KINDS, TERMS
+from negkb.language.wording import IMPLIED, KINDS
 
 _OBJECTS = (*ENTITIES, *PRONOUNS, Tag.BOUND)
-_ADVERBS = (Tag.NOT, *TENSES, Tag.FILLER)
+_ADVERBS = (Tag.NOT, *TENSES)
 # How likely a word is to be meant the other way round than its place in the sentence suggests.
 _FIXED, _UNLIKELY, _OPEN = 0.0, 0.04, 0.5
-
-
-class Word(NamedTuple):
-    """A word for a property. It is turned if the object comes first: "did Spielberg direct"."""
-
-    piece: Piece
-    turned: bool
-    doubt: float
-
-
-@dataclass
-class Clause:
-    pieces: list[Piece] = field(default_factory=list)
-    joined_by: Tag | None = None
-    # It belongs to the noun phrase that the question begins with.
-    in_head: bool = False
-    # It stands before a noun that is no head: "is a French actor".
-    modifies: bool = False
-    auxiliary: Piece | None = None
-    words: list[Word] = field(default_factory=list)
-    object: Piece | None = None
-    # The object is the grammatical subject: "films that Spielberg directed".
-    fronted: bool = False
-    # "With children", "whose father is", "has an Oscar".
-    owning: bool = False
-    negations: int = 0
-
-    def has(self, *tags: Tag) -> bool:
-        return any(piece.tag in tags for piece in self.pieces)
-
-    def is_empty(self) -> bool:
-        return self.object is None and not self.has(Tag.NOUN, Tag.VERB, Tag.ASKER)
-
-    def unclear(self, problem: str | None = None) -> UnclearError:
-        return UnclearError(self.pieces[0], self.pieces[-1], problem)
 
 
 def split_clauses(pieces: Sequence[Piece], *, has_subject: bool) -> list[Clause]:
@@ -71,12 +34,10 @@ class _Splitter:
         self._clause = Clause()
 
     def split(self) -> list[Clause]:
-        for self._index, piece in enumerate(self._pieces):
-            if (
-                "," in piece.before
-                and not self._clause.is_empty()
-                and piece.tag in (*_OBJECTS, Tag.A, Tag.THE)
-            ):
+        for index, piece in enumerate(self._pieces):
+            self._index = index
+            begins_item = "," in piece.before and piece.tag in (*_OBJECTS, Tag.A, Tag.THE)
+            if begins_item and not self._clause.is_empty():
                 self._close(self._next_connective())
             self._take(piece)
             self._clause.pieces.append(piece)
@@ -84,7 +45,7 @@ class _Splitter:
         if last.is_empty() and (last.negations or last.has(Tag.PREPOSITION, *CONNECTIVES)):
             raise last.unclear()
         self._close()
-        return _with_predicate_nouns(self._done)
+        return with_predicate_nouns(self._done)
 
     def _take(self, piece: Piece) -> None:
         if piece.tag in _OBJECTS:
@@ -101,13 +62,17 @@ class _Splitter:
             self._take_negation(piece)
         elif piece.tag in (*CONNECTIVES, Tag.WH, Tag.WHOSE):
             self._take_connective(piece)
-        elif piece.tag is Tag.ASKER:
+        else:
+            self._take_other(piece)
+
+    def _take_other(self, piece: Piece) -> None:
+        if piece.tag is Tag.ASKER:
             self._clause.words.append(Word(piece, False, _FIXED))
             self._in_head = False
         elif piece.tag in TENSES:
             if self._clause.object and self._ahead(_ADVERBS) and not self._gap_ahead():
                 self._close()
-        elif piece.tag not in (Tag.A, Tag.THE, Tag.FILLER, Tag.ONES, Tag.SOMEONE):
+        elif piece.tag not in (Tag.A, Tag.THE, Tag.ONES, Tag.SOMEONE):
             raise UnclearError(piece)
 
     def _close(self, joined_by: Tag | None = None) -> None:
@@ -182,9 +147,9 @@ class _Splitter:
         if clause.fronted:
             # "What language do people in Iran speak" is about Iran.
             clause.words = [word for word in clause.words if word.piece.tag is not Tag.PREPOSITION]
-        if clause.words and clause.words[-1].piece.tag is Tag.NOUN and not piece.possessive:
-            if clause.pieces[-1].tag is Tag.NOUN:
-                clause.words[-1] = Word(clause.words[-1].piece, True, _OPEN)
+        if clause.words and clause.pieces[-1].tag is Tag.NOUN and not piece.possessive:
+            # "On the label Motown".
+            clause.words[-1] = Word(clause.words[-1].piece, True, _OPEN)
 
     def _take_noun(self, piece: Piece) -> None:
         clause = self._clause
@@ -220,8 +185,10 @@ class _Splitter:
                 raise UnclearError(piece)
             stranded = clause.fronted or (clause.auxiliary is not None and self._gap_ahead())
             clause.words.append(Word(piece, clause.owning or stranded, _OPEN))
+        elif self._front():
+            clause.words.append(Word(piece, True, _FIXED))
         else:
-            clause.words.append(Word(piece, True, _FIXED)) if self._front() else self._take(piece)
+            self._take(piece)
 
     def _take_verb(self, piece: Piece) -> None:
         clause, following = self._clause, self._ahead()
@@ -241,7 +208,7 @@ class _Splitter:
         self._clause.words.append(Word(piece, self._clause.fronted != passive, _UNLIKELY))
 
     def _take_preposition(self, piece: Piece) -> None:
-        clause, following = self._clause, self._ahead((Tag.FILLER, *TENSES))
+        clause, following = self._clause, self._ahead(TENSES)
         stranded = following is None or following.tag in (*CONNECTIVES, Tag.WH)
         if clause.object is None:
             is_said = clause.has(Tag.VERB) and following is not None and following.tag is Tag.NOT
@@ -270,7 +237,7 @@ class _Splitter:
             clause.words.append(Word(verb, True, _FIXED))
             return
         opening = not self._done and clause.is_empty() and not clause.has(Tag.SOMEONE, Tag.ONES)
-        following = self._ahead((Tag.FILLER,))
+        following = self._ahead()
         # "Who are the actors that ..." has its head yet to come.
         self._in_head = self._in_head and opening and piece.tag is Tag.BE
         if self._in_head and following and following.tag in (Tag.NOT, Tag.EVER):
@@ -319,32 +286,10 @@ class _Splitter:
             return
         if clause.negations and clause.is_empty():
             raise clause.unclear()
-        following = self._ahead((Tag.A, Tag.THE, Tag.FILLER, Tag.NON))
+        following = self._ahead((Tag.A, Tag.THE, Tag.NON))
         if piece.tag not in (Tag.AND, Tag.OR) or not following or following.tag not in ENTITIES:
             self._in_head = False
         self._close(piece.tag)
         if clause.owning and following and following.tag is Tag.NOUN:
             self._clause.owning = True
         self._clause.negations += piece.tag is Tag.EXCEPT
-
-
-def _with_predicate_nouns(clauses: Sequence[Clause]) -> list[Clause]:
-    """In "is a French film actor", the words before the noun are read as they are in a head."""
-    heads = {each.object.key for each in clauses if each.in_head and each.object}
-    idle = []
-    for index, clause in enumerate(clauses):
-        if not clause.has(Tag.BE) or clause.words or clause.in_head:
-            continue
-        run = [clause, *takewhile(lambda each: each.pieces == [each.object], clauses[index + 1 :])]
-        noun = run[-1].object
-        if len(run) == 1 or not noun or noun.tag is not Tag.CLASS:
-            continue
-        if clause.negations:
-            # "Countries that aren't EU countries" only denies the EU.
-            if len(run) > 2 or noun.key not in (*heads, *TERMS["states"]):
-                continue
-            idle.append(run[-1])
-        for each in run[:-1]:
-            each.modifies = True
-        run[-1].auxiliary = clause.auxiliary
-    return [each for each in clauses if all(each is not other for other in idle)]

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from negkb.ids import is_wikidata
 from negkb.knowledge.properties import HUMAN
-from negkb.language.clauses import Clause, Word
+from negkb.language.grammar.clauses import Clause, Word
+from negkb.language.grammar.senses import meaning_of, meaning_without_object
 from negkb.language.lookup import Candidate, Match, standing
 from negkb.language.pieces import PRONOUNS, Meaning, Piece, Sense, Tag
 from negkb.language.plausibility import LEAST, UNTOLD, USUAL, Plausibility, Target
-from negkb.language.senses import meaning_of, meaning_without_object
 from negkb.language.wording import IMPLIED, KINDS, NOUNS, PREPOSITIONS
 from negkb.question import Pattern
 
@@ -63,7 +63,9 @@ class Options:
             if not object.candidates:
                 return self._open(object.meaning, target)
             return self._named(object.meaning, name, target, False)
-        if not object.candidates or not (worded or self._needs_no_word(clause, object, link)):
+        if not object.candidates or not (
+            worded or self._needs_no_word(clause, words, object, link)
+        ):
             return ()
         if link == "be" and object.tag is Tag.NAME and " of " in object.key:
             # "A Hero of the Soviet Union" has an award.
@@ -72,15 +74,17 @@ class Options:
         vague = object.tag is Tag.CLASS and all(word.piece.meaning.light for word in words)
         return self._named(meaning, name, target, not worded or vague)
 
-    def _needs_no_word(self, clause: Clause, object: Piece, link: str) -> bool:
+    def _needs_no_word(
+        self, clause: Clause, words: Sequence[Word], object: Piece, link: str
+    ) -> bool:
         """One can be "a Beatle" or "Democrats", but neither be "Einstein" nor do "a duet"."""
         if clause.owning:
             return True
         if clause.auxiliary and clause.auxiliary.tag is Tag.DO and not clause.fronted:
             return False
-        if clause.joined_by is Tag.WH and not (clause.auxiliary or clause.words):
+        if clause.joined_by is Tag.WH and not (clause.auxiliary or words):
             return False
-        if clause.words or link != "be" or object.tag is not Tag.NAME:
+        if words or link != "be" or object.tag is not Tag.NAME:
             return True
         id = object.candidates[0].id
         is_kind = not is_wikidata(id) or self._plausibility.is_kind_of_thing(id)
@@ -163,9 +167,9 @@ class Options:
     def _shown(self, name: _Name, candidate: Candidate, sense: Sense) -> float:
         """A property that no word names needs statements about the object itself to show it."""
         plausibility, id = self._plausibility, candidate.id
-        if candidate.match is Match.SHORT and candidate.prominence < _KNOWN_BY_SURNAME:
-            if plausibility.is_person(id):
-                return 0.0
+        is_obscure = candidate.match is Match.SHORT and candidate.prominence < _KNOWN_BY_SURNAME
+        if is_obscure and plausibility.is_person(id):
+            return 0.0
         if sense.inverse:
             return float(bool(plausibility.values(id, sense.property)))
         roles = plausibility.roles(id)

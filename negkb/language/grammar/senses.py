@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from negkb.language.clauses import Clause, Word
+from negkb.language.grammar.clauses import Clause, Word
 from negkb.language.pieces import NO_MEANING, Meaning, Sense, Tag
 from negkb.language.wording import IMPLIED, TERMS
 
@@ -30,7 +30,9 @@ class _Use(NamedTuple):
 
 def meaning_of(words: Sequence[Word]) -> Meaning:
     """The senses that one of the strongest words names and the others agree with."""
-    return _combined(tuple(_Use(piece.tag, piece.meaning, *rest) for piece, *rest in words))
+    return _combined(
+        tuple(_Use(piece.tag, piece.meaning, turned, doubt) for piece, turned, doubt in words)
+    )
 
 
 @lru_cache(1 << 12)

@@ -1,40 +1,18 @@
-"""Turns clauses into conditions: what each leaves unsaid, and how far each negation reaches."""
+"""Turns clauses into conditions, filling in what each leaves unsaid."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import combinations, pairwise
 
-from negkb.knowledge.properties import traits
-from negkb.language.clauses import Clause, Word
-from negkb.language.options import Option, Options
+from negkb.language.grammar.clauses import Clause
+from negkb.language.grammar.options import Option, Options
+from negkb.language.grammar.scope import Part, add_clause, qualifies
 from negkb.language.pieces import Piece, Tag
 from negkb.language.plausibility import Plausibility, Target
-from negkb.question import Condition, Mention, Pattern, Tense
+from negkb.question import Mention, Pattern
 
-_AWARDS = ("P166", "P1411")
-_PAST = frozenset(("was", "were", "did", "had", "been", "became", "won", "held", "got", "led"))
 _COORDINATED = (Tag.AND, Tag.BUT, Tag.OR, Tag.NOR, Tag.EXCEPT)
 _EXCLUSION_COST = 1.0
-
-
-@dataclass
-class Part:
-    """One condition, with the clauses that it comes from and what else each may mean."""
-
-    clauses: list[Clause]
-    options: list[Sequence[Option]]
-    negated: bool
-
-    @property
-    def pattern(self) -> Pattern:
-        return self.options[0][0].pattern
-
-    def condition(self) -> Condition:
-        patterns = (
-            _finished(options[0].pattern, _tense(clause, options[0].pattern, self.negated))
-            for clause, options in zip(self.clauses, self.options, strict=True)
-        )
-        return Condition(tuple(dict.fromkeys(patterns)), self.negated)
 
 
 @dataclass
@@ -80,7 +58,7 @@ class Describer:
             options = self._options(clause, description.parts, known, is_head=is_head)
             if options:
                 description.score += options[0].score
-                _add(description.parts, clause, options)
+                add_clause(description.parts, clause, options)
             else:
                 self._exclude(description, clause, target)
         if not description.parts and not continues:
@@ -90,7 +68,7 @@ class Describer:
                 first.negated != second.negated
                 and first.condition().any_of == second.condition().any_of
             ):
-                raise second.clauses[0].unclear()
+                raise second.clause.unclear()
         return description
 
     def _is_coordinated(self, clause: Clause, later: Sequence[Clause]) -> bool:
@@ -113,7 +91,7 @@ class Describer:
         if earlier and (found := self._elliptical(clause, earlier, target)):
             return found
         previous = earlier[-1] if earlier else None
-        if previous and _qualifies(clause, previous):
+        if previous and qualifies(clause, previous):
             return []
         return self._meant.of(clause, clause.words, clause.object, target, link)
 
@@ -127,7 +105,7 @@ class Describer:
         ):
             return []
         for part in reversed(earlier):
-            named, pattern = part.clauses[0].object, part.pattern
+            named, pattern = part.clause.object, part.pattern
             if named and named.tag is Tag.NAME and (is_explicit or pattern.property == "P1411"):
                 options = self._meant.of(clause, clause.words, named, target, "be")
                 return [each for each in options if each.pattern.object == pattern.object]
@@ -142,17 +120,16 @@ class Describer:
             return self._with_earlier_object(clause, earlier, target)
         if object.key in ("he", "she", "him", "her"):
             # "Films by Woody Allen that he didn't star in".
-            names = (part.clauses[0].object for part in earlier if part.pattern.object)
+            names = (part.clause.object for part in earlier if part.pattern.object)
             people = [
                 e
                 for e in names
                 if e and e.candidates and self._plausibility.is_person(e.candidates[0].id)
             ]
             return self._meant.of(clause, clause.words, people[0], target, "be") if people else ()
-        if before.object and before.words and before.words[-1].piece.start > before.object.start:
+        if before.object and before.pieces[-1].tag is Tag.NOUN:
             # The noun of "an Oscar nomination" doesn't carry over, as a verb would.
-            if before.words[-1].piece.tag is Tag.NOUN:
-                return []
+            return []
         if clause.has(Tag.NOUN, Tag.VERB) or (before.in_head and not before.words):
             return []
         if object.tag is Tag.BOUND:
@@ -160,30 +137,22 @@ class Describer:
             return self._meant.of(clause, verbs, object, target, "be") if verbs else []
         if clause.joined_by not in _COORDINATED or (clause.auxiliary and not clause.words):
             return []
-        words: list[Word] = before.words
+        words = before.words
         if clause.words:
             words = [word for word in words if word.piece.tag is not Tag.PREPOSITION] + clause.words
-        clause.words = words if words and not clause.words else clause.words
         clause.owning = clause.owning or before.owning
         found = self._meant.of(clause, words, object, target, "with" if before.owning else "be")
-        if not found:
-            clause.words = [word for word in clause.words if word.piece in clause.pieces]
+        if found:
+            clause.words = clause.words or words
         return found
 
     def _exclude(self, description: Description, clause: Clause, target: Target) -> None:
         """A name that describes nothing may be left out of a list: "Beatles other than Lennon"."""
         name = clause.object
         continued = description.excluded and clause.joined_by in (Tag.AND, Tag.OR, Tag.NOR)
-        if (
-            not name
-            or name.tag is not Tag.NAME
-            or name.plural
-            or clause.words
-            or clause.owning
-            or target.id
-        ):
+        if not name or name.tag is not Tag.NAME or name.plural or target.id:
             raise clause.unclear()
-        if not (clause.negations == 1 or continued):
+        if clause.words or clause.owning or not (clause.negations == 1 or continued):
             raise clause.unclear()
         id = self._member(name, description.parts[0].pattern if description.parts else None, target)
         if id is None:
@@ -201,79 +170,3 @@ class Describer:
                     return id
         alike = (id for id in ids if set(values(id, "P31")) & set(target.classes))
         return next(alike, None if target.classes else ids[0])
-
-
-def _qualifies(clause: Clause, previous: Part) -> bool:
-    """Whether it says more about the previous statement: "won an Oscar in 1994"."""
-    before = previous.clauses[-1]
-    is_bare = not (clause.joined_by or clause.auxiliary or clause.negations or clause.owning)
-    if is_bare and clause.object is None and not before.in_head:
-        return True
-    if before.fronted and not clause.joined_by and not clause.owning:
-        return clause.object is None or clause.object.tag is not Tag.BOUND or previous.negated
-    if is_bare and before.object and before.object.tag is Tag.ADJECTIVE and before.words:
-        return True
-    if clause.joined_by or clause.auxiliary or clause.negations or clause.has(Tag.VERB):
-        return False
-    if clause.object is None or clause.in_head or clause.owning or before.modifies:
-        return False
-    if not clause.words and clause.object.tag is not Tag.BOUND:
-        # Two nouns in a row are one thing, and denying it denies neither.
-        return True
-    if before.in_head:
-        return False
-    is_origin = bool(clause.words) and clause.words[0].piece.key in ("from", "by")
-    if previous.pattern.property in _AWARDS or previous.pattern.object is None:
-        return not (before.owning and is_origin)
-    if before.has(Tag.VERB, Tag.NOUN):
-        return previous.negated or not (is_origin or clause.object.tag is Tag.BOUND)
-    return previous.negated and not before.owning
-
-
-def _add(parts: list[Part], clause: Clause, options: Sequence[Option]) -> None:
-    negated = clause.negations % 2 == 1 and not clause.has(Tag.ANYMORE)
-    previous = parts[-1] if parts else None
-    if previous is None or clause.joined_by not in (Tag.AND, Tag.OR, Tag.NOR):
-        parts.append(Part([clause], [options], negated))
-        return
-    bare = not clause.negations and not clause.auxiliary and not clause.has(Tag.VERB, Tag.WH)
-    bare = bare and not clause.has(Tag.PREPOSITION)
-    alike = options[0].pattern.property == previous.pattern.property
-    if clause.joined_by is Tag.AND:
-        # "Actors and singers" are either, and "without a wife and children" has neither.
-        if not (bare and (previous.negated or (clause.in_head and alike))):
-            parts.append(Part([clause], [options], negated))
-            return
-    elif clause.joined_by is Tag.NOR and not previous.negated:
-        parts.append(Part([clause], [options], True))
-        return
-    elif negated and clause.joined_by is Tag.OR:
-        raise clause.unclear("I can't answer for one negation or another. Ask for each in turn.")
-    previous.clauses.append(clause)
-    previous.options.append(options)
-    if not clause.auxiliary:
-        clause.pieces += [each for each in previous.clauses[0].pieces if each.tag is Tag.EVER]
-        clause.auxiliary = previous.clauses[0].auxiliary
-
-
-def _finished(pattern: Pattern, tense: Tense) -> Pattern:
-    symmetric = pattern.property in traits(pattern.property).inverses
-    return replace(pattern, tense=tense, inverse=pattern.inverse and not symmetric)
-
-
-def _tense(clause: Clause, pattern: Pattern, negated: bool) -> Tense:
-    if not traits(pattern.property).present:
-        return "usual"
-    if clause.has(Tag.ANYMORE, Tag.FORMER):
-        return "no_longer"
-    if clause.has(Tag.NOW) and not clause.has(Tag.EVER):
-        return "now"
-    verbs = [word.piece.key for word in clause.words if word.piece.tag is Tag.VERB]
-    auxiliary = clause.auxiliary.key if clause.auxiliary else None
-    if clause.has(Tag.EVER) or auxiliary in _PAST:
-        return "ever"
-    if auxiliary in ("is", "are") and pattern.property == "P26" and not clause.has(Tag.NOUN):
-        return "now"
-    past = auxiliary not in ("is", "are") and any(v in _PAST or v.endswith("ed") for v in verbs)
-    # Who is said to have no spouse isn't expected to be a widow or divorced either.
-    return "ever" if past or (negated and pattern.property == "P26") else "usual"

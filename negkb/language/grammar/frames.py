@@ -4,11 +4,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from negkb.facts import Facts
-from negkb.language.apposition import Apposition
-from negkb.language.bounds import with_bounds
-from negkb.language.clauses import split_clauses
-from negkb.language.conditions import Describer
-from negkb.language.lists import Lists
+from negkb.language.grammar.apposition import Apposition
+from negkb.language.grammar.bounds import with_bounds
+from negkb.language.grammar.conditions import Describer
+from negkb.language.grammar.lists import Lists
+from negkb.language.grammar.order import (
+    is_statement,
+    question_word_first,
+    without_length,
+    without_politeness,
+)
+from negkb.language.grammar.polar import Polar
+from negkb.language.grammar.readings import Reading, mention
+from negkb.language.grammar.splitter import split_clauses
 from negkb.language.lookup import standing
 from negkb.language.pieces import (
     AUXILIARIES,
@@ -20,8 +28,6 @@ from negkb.language.pieces import (
     UnclearError,
 )
 from negkb.language.plausibility import Plausibility, Target
-from negkb.language.polar import Polar
-from negkb.language.readings import Reading, mention
 from negkb.language.wording import TERMS
 from negkb.question import Condition, Pattern, Question, QuestionKind
 
@@ -29,7 +35,6 @@ _NAMED = (Tag.NAME, *PRONOUNS)
 _FOLLOW_UPS = (Tag.WHAT_ABOUT, Tag.ONLY, Tag.MEANT, Tag.AND, Tag.BUT, Tag.EXCEPT, Tag.NOW)
 _OPENERS = (Tag.WH, Tag.WHOSE, Tag.ASKER, Tag.HOW_MANY, Tag.WHY, Tag.SUMMARY, *AUXILIARIES)
 _AROUND_NEGATIVES = (Tag.WH, Tag.NOT, Tag.NOTABLE, Tag.PREPOSITION, *AUXILIARIES, *TENSES)
-_LONGEST_LIST = 100
 _KNOWN_BY_A_WORD = 3.0
 _STATEMENT_COST, _BARE_NAME_COST = 0.3, 0.5
 
@@ -44,14 +49,17 @@ class Frames:
 
     def read(self, path: Sequence[Piece]) -> Reading:
         """Raises UnclearError unless every piece has its place."""
-        pieces = _without_politeness(with_bounds(path))
+        pieces = without_politeness(with_bounds(path))
         is_polar = pieces[0].tag in (*AUXILIARIES, Tag.WHY, Tag.MEANT)
         pieces = self._apposition.absorb(pieces, is_polar=is_polar)
-        pieces = _question_word_first(pieces)
+        pieces = question_word_first(pieces)
         while len(pieces) > 1 and pieces[0].tag in _FOLLOW_UPS:
             if pieces[1].tag not in (*_OPENERS, *_FOLLOW_UPS):
                 return self._fragment(pieces[0], pieces[1:])
             pieces = pieces[1:]
+        return self._whole(pieces)
+
+    def _whole(self, pieces: list[Piece]) -> Reading:
         first = pieces[0]
         if first.tag is Tag.WH and first.key in TERMS["relatives"]:
             raise UnclearError(first)
@@ -65,10 +73,10 @@ class Frames:
             if all(each.tag in (Tag.BE, Tag.ONES, Tag.WH, Tag.PRONOUN) for each in pieces[1:]):
                 return Reading(0, Question("fragment", follow_up="count"))
             return self._lists.read(pieces[1:], counting=True)
-        pieces = _without_length(pieces[1:] if first.tag is Tag.SUMMARY and pieces[1:] else pieces)
+        pieces = without_length(pieces[1:] if first.tag is Tag.SUMMARY and pieces[1:] else pieces)
         if _refers_to_list(pieces):
             return self._fragment(first, pieces)
-        if _is_statement(pieces):
+        if is_statement(pieces):
             reading = self._polar.statement(pieces)
             return reading._replace(score=reading.score - _STATEMENT_COST)
         return self._lists.read(pieces, counting=False)
@@ -83,11 +91,9 @@ class Frames:
         if name.possessive and not any(each.tag is Tag.NOTABLE for each in rest):
             return None
         tags = [each.tag for each in rest if each is not name]
-        if tags == [Tag.WH, Tag.BE] and rest[0].key == "what" and name.candidates:
-            if self._plausibility.is_person(name.candidates[0].id):
-                reading = _of(name, "values")
-                asked = (Condition((Pattern("P106"),)),)
-                return reading._replace(question=replace(reading.question, conditions=asked))
+        is_person = name.candidates and self._plausibility.is_person(name.candidates[0].id)
+        if tags == [Tag.WH, Tag.BE] and rest[0].key == "what" and is_person:
+            return _of(name, "values").with_changes(conditions=(Condition((Pattern("P106"),)),))
         if tags == [Tag.SUMMARY] or (tags == [Tag.WH, Tag.BE] and _is_definite(pieces, name)):
             return _of(name, "summary")
         if (
@@ -134,26 +140,23 @@ class Frames:
         mentions = reading.question.mentions + tuple(
             replace(m, negated=True) for m in other.mentions
         )
-        question = replace(
-            reading.question, conditions=conditions, other=other.subject, mentions=mentions
-        )
-        return reading._replace(question=question)
+        return reading.with_changes(conditions=conditions, other=other.subject, mentions=mentions)
 
     def _fragment(self, opener: Piece, pieces: Sequence[Piece]) -> Reading:
         corrects = opener.tag is Tag.MEANT
         rest = [each for each in pieces if each.tag not in (Tag.A, Tag.THE)]
+        name = rest[0] if len(rest) == 1 and rest[0].candidates else None
         if opener.tag is Tag.EXCEPT:
             pieces = [opener, *pieces]
-        elif len(rest) == 1 and rest[0].tag in ENTITIES and rest[0].candidates:
-            if opener.tag is not Tag.ONLY and (rest[0].tag is Tag.NAME or not corrects):
-                reading = _of(rest[0], "fragment")
-                question = replace(reading.question, follow_up="correct" if corrects else "replace")
-                return reading._replace(question=question, rivals=())
+        elif name and opener.tag is not Tag.ONLY and (name.tag is Tag.NAME or not corrects):
+            # Which bearer of the name is meant depends on the previous question.
+            reading = _of(name, "fragment")._replace(rivals=())
+            return reading.with_changes(follow_up="correct" if corrects else "replace")
         if any(each.tag is Tag.POSSESSOR for each in pieces):
             return self._lists.read(pieces, counting=False)
-        if all(each.tag is Tag.NOUN for each in rest):
+        if rest and all(each.tag is Tag.NOUN for each in rest):
             reading = self._lists.read([Piece(Tag.POSSESSOR, "their"), *rest], counting=False)
-            return reading._replace(question=replace(reading.question, pronoun="their"))
+            return reading.with_changes(pronoun="their")
         clauses = split_clauses(pieces, has_subject=True)
         if not clauses:
             raise UnclearError(opener)
@@ -167,50 +170,6 @@ class Frames:
             follow_up="correct" if corrects else "narrow" if narrows else "replace",
         )
         return Reading(description.score, question)
-
-
-def _without_politeness(pieces: Sequence[Piece]) -> list[Piece]:
-    kept = [each for each in pieces if each.tag is not Tag.FILLER]
-    while len(kept) > 2 and kept[0].key in TERMS["courtesies"]:
-        del kept[0]
-    while len(kept) > 2 and kept[-1].key in TERMS["courtesies"]:
-        del kept[-1]
-    if not kept:
-        raise UnclearError(pieces[0], pieces[-1])
-    return kept
-
-
-def _question_word_first(pieces: list[Piece]) -> list[Piece]:
-    """ "In which city was X born?" and "X was born in which city?" become "which city ... in?"."""
-    asking = [index for index, each in enumerate(pieces) if each.tag in (Tag.WH, Tag.ASKER)]
-    if len(asking) != 1 or asking[0] == 0:
-        return pieces
-    before, asked = pieces[: asking[0]], pieces[asking[0] :]
-    if before[0].key in ("of", "among") and len(before) > 1 and before[-1].plural:
-        # "Of all actors, which ..."
-        return [asked[0], *before[1:], *asked[1:]]
-    if len(before) == 1 and before[0].tag is Tag.PREPOSITION:
-        return asked + before
-    if before[0].tag is Tag.THE:
-        del before[0]
-    if not _is_statement(before + asked) or any(
-        e.tag not in (Tag.NOUN, Tag.CLASS) for e in asked[1:]
-    ):
-        return pieces
-    name, first, *rest = before
-    if first.tag is Tag.BE:
-        return [*asked, first, name, *rest]
-    return [*asked, Piece(Tag.DO, "did"), name, first, *rest]
-
-
-def _without_length(pieces: list[Piece]) -> list[Piece]:
-    """In "name five actors" the number only says how many to show."""
-    for index, piece in enumerate(pieces[:-1]):
-        if piece.tag is Tag.BOUND and piece.low == piece.high and (piece.low or 0) <= _LONGEST_LIST:
-            return pieces[:index] + pieces[index + 1 :]
-        if piece.tag not in (Tag.WH, Tag.BE, Tag.THE):
-            break
-    return pieces
 
 
 def _of(name: Piece, kind: QuestionKind, score: float = 0.0) -> Reading:
@@ -235,17 +194,3 @@ def _refers_to_list(pieces: Sequence[Piece]) -> bool:
             before = pieces[:index]
             return not any(each.plural or each.tag in (Tag.VERB, *AUXILIARIES) for each in before)
     return False
-
-
-def _is_statement(pieces: Sequence[Piece]) -> bool:
-    """ "Einstein never won an Oscar?"."""
-    if (
-        len(pieces) < 3
-        or pieces[1].tag is Tag.WH
-        or pieces[0].tag not in (Tag.NAME, Tag.PRONOUN)
-        or pieces[0].plural
-    ):
-        return False
-    if pieces[1].tag is Tag.VERB:
-        return pieces[1].before != "-" and not (pieces[2].tag is Tag.CLASS and pieces[2].plural)
-    return pieces[1].tag in (*AUXILIARIES, Tag.NOT)

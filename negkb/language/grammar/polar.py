@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from negkb.language.clauses import split_clauses
-from negkb.language.conditions import Describer
+from negkb.language.grammar.conditions import Describer
+from negkb.language.grammar.readings import Reading, mention, sex_of
+from negkb.language.grammar.splitter import split_clauses
 from negkb.language.lookup import standing
 from negkb.language.pieces import AUXILIARIES, ENTITIES, PRONOUNS, Piece, Tag, UnclearError
 from negkb.language.plausibility import Plausibility, Target
-from negkb.language.readings import Reading, mention, sex_of
 from negkb.question import Condition, Pattern, Question
 
 _NAMED = (Tag.NAME, *PRONOUNS)
@@ -71,8 +71,7 @@ class Polar:
         if not all(each.negated for each in conditions):
             raise UnclearError(pieces[0], problem="The data holds facts, and not their causes.")
         affirmed = tuple(replace(each, negated=False) for each in conditions)
-        question = replace(reading.question, kind="why_not", conditions=affirmed)
-        return reading._replace(question=question)
+        return reading.with_changes(kind="why_not", conditions=affirmed)
 
     def statement(self, pieces: Sequence[Piece]) -> Reading:
         name, predicate = _subject_and_predicate(pieces)
@@ -127,7 +126,7 @@ def _subject_and_predicate(pieces: Sequence[Piece]) -> tuple[Piece, list[Piece]]
     opening = 0
     while opening < len(pieces) and pieces[opening].tag in (*AUXILIARIES, Tag.NOT, Tag.EVER):
         opening += 1
-    rest = [each for each in pieces[opening:]]
+    rest = list(pieces[opening:])
     if rest and rest[0].tag in (Tag.THE, Tag.A):
         del rest[0]
     owned: list[Piece] = []

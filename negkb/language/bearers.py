@@ -1,0 +1,125 @@
+"""Makes pieces of the entities that bear some words as their name, unless that is far-fetched."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from negkb.facts import Facts
+from negkb.ids import is_wikidata
+from negkb.language.lattice import CONTENT, Lattice, Span, key_singulars
+from negkb.language.lookup import MATCH_COSTS, Candidate, Match, standing
+from negkb.language.pieces import NO_MEANING, Piece, Tag
+from negkb.language.plausibility import Plausibility
+from negkb.language.text import stem_key
+from negkb.language.wording import IMPLIED, KINDS, NOUNS, REFERENTS, TERMS, VERBS
+
+# Ordinary words in lower case only name what is at least this prominent.
+WELL_KNOWN = 4.0
+# What it costs to take ordinary words for a name, and a relation for a class of its own.
+_ORDINARY, _MEMBERSHIP = 1.2, 2.5
+
+
+class _Words(NamedTuple):
+    lattice: Lattice
+    span: Span
+    key: str
+    singular: str
+    # They are in lower case, and all have an everyday meaning.
+    are_ordinary: bool
+
+    def is_single(self) -> bool:
+        return self.span[1] - self.span[0] == 1
+
+
+class Bearers:
+    def __init__(self, facts: Facts, plausibility: Plausibility, most: int) -> None:
+        self._facts, self._plausibility, self.most = facts, plausibility, most
+
+    def best(self, bearers: Iterable[Candidate]) -> tuple[Candidate, ...]:
+        best: dict[str, Candidate] = {}
+        for each in sorted(bearers, key=standing, reverse=True):
+            best.setdefault(each.id, each)
+        return tuple(best.values())[: self.most]
+
+    def tag(self, candidate: Candidate) -> Tag:
+        if candidate.match is Match.DEMONYM:
+            return Tag.ADJECTIVE
+        return Tag.CLASS if (self._facts.label(candidate.id) or "")[:1].islower() else Tag.NAME
+
+    def add(
+        self,
+        lattice: Lattice,
+        span: Span,
+        bearers: Iterable[Candidate],
+        *,
+        inflected: bool,
+        discount: float = 0,
+    ) -> None:
+        key, capital = lattice.key(span), any(map(lattice.is_capital, range(*span)))
+        is_period = key[0].isdigit() and key.endswith((" century", "0s"))
+        if is_period or (span[0] in lattice.small and " " not in key and not capital):
+            return
+        groups: dict[Tag, list[Candidate]] = {}
+        for each in self.best(bearers):
+            groups.setdefault(self.tag(each), []).append(each)
+        ordinary = not capital and (Tag.CLASS in groups or lattice.known.issuperset(range(*span)))
+        words = _Words(lattice, span, key, key_singulars(key)[0] if inflected else key, ordinary)
+        for tag, found in groups.items():
+            best = found[0]
+            extra = self._extra_cost(words, tag, best) if is_wikidata(best.id) else 0
+            if extra is not None:
+                cost = CONTENT + 0.5 + MATCH_COSTS[best.match] - 0.08 * min(best.prominence, 8)
+                lattice.add(span, cost + extra - discount, self._piece(words, tag, found))
+
+    def _piece(self, words: _Words, tag: Tag, found: list[Candidate]) -> Piece:
+        key, id = words.key, found[0].id
+        plural = key != words.singular
+        # "Ray Krocs birthplace" has lost its apostrophe.
+        possessive = words.lattice.tokens[words.span[1] - 1].possessive or (
+            plural and tag is Tag.NAME and self._plausibility.is_person(id)
+        )
+        if tag is Tag.CLASS and not key.endswith("ss") and key_singulars(key):
+            # Some aliases are plurals.
+            plural = plural or not (self._facts.label(id) or "").endswith("s")
+        return Piece(
+            tag,
+            key_singulars(key)[0] if plural else key,
+            meaning=IMPLIED["demonym"] if tag is Tag.ADJECTIVE else NO_MEANING,
+            candidates=tuple(found),
+            plural=plural and not possessive,
+            possessive=possessive,
+        )
+
+    def _extra_cost(self, words: _Words, tag: Tag, best: Candidate) -> float | None:
+        """None where the words can't be meant so."""
+        if tag is Tag.ADJECTIVE:
+            return None if words.are_ordinary or words.singular in REFERENTS else 0
+        cost = self._class_cost(words, best) if tag is Tag.CLASS else self._name_cost(words, best)
+        return None if cost is None else cost + _ragged_edges(words)
+
+    def _class_cost(self, words: _Words, best: Candidate) -> float | None:
+        noun = words.singular
+        is_verb = words.is_single() and stem_key(noun) in VERBS and noun not in (*KINDS, *NOUNS)
+        if best.match is Match.LOOSE or (is_verb and best.prominence < WELL_KNOWN):
+            return None
+        if noun in NOUNS and words.lattice.word_at(words.span[1]) == "of":
+            return CONTENT if noun in KINDS or noun in TERMS["offices"] else None
+        # Few members of anything are also filed under a class for them.
+        return _MEMBERSHIP * ("member" in noun and "P31" in self._plausibility.roles(best.id))
+
+    def _name_cost(self, words: _Words, best: Candidate) -> float | None:
+        if words.is_single() and words.are_ordinary:
+            is_surname = best.match is Match.SHORT and self._plausibility.is_person(best.id)
+            if is_surname or best.prominence < WELL_KNOWN:
+                return None
+        # "3 children" and "in 1917", unlike "who directed 1917".
+        after_in = words.lattice.word_at(words.span[0] - 1) == "in"
+        if words.key.isdigit() and (len(words.key) < 3 or after_in):
+            return None
+        return _ORDINARY * words.are_ordinary + _MEMBERSHIP * words.singular.startswith("fellow of")
+
+
+def _ragged_edges(words: _Words) -> float:
+    """The cost of a name that begins or ends with a small word."""
+    lattice, first, last = words.lattice, words.span[0], words.span[1] - 1
+    begins, ends = (i in lattice.small and not lattice.is_capital(i) for i in (first, last))
+    return 0.3 * begins + (begins and lattice.words[first] != "the") + ends

@@ -1,0 +1,70 @@
+"""A clause says one thing about what the question is about."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import takewhile
+from typing import NamedTuple
+
+from negkb.language.pieces import (
+    Piece,
+    Tag,
+    UnclearError,
+)
+from negkb.language.wording import TERMS
+
+
+class Word(NamedTuple):
+    """A word for a property. It is turned if the object comes first: "did Spielberg direct"."""
+
+    piece: Piece
+    turned: bool
+    doubt: float
+
+
+@dataclass
+class Clause:
+    pieces: list[Piece] = field(default_factory=list)
+    joined_by: Tag | None = None
+    # It belongs to the noun phrase that the question begins with.
+    in_head: bool = False
+    # It stands before a noun that is no head: "is a French actor".
+    modifies: bool = False
+    auxiliary: Piece | None = None
+    words: list[Word] = field(default_factory=list)
+    object: Piece | None = None
+    # The object is the grammatical subject: "films that Spielberg directed".
+    fronted: bool = False
+    # "With children", "whose father is", "has an Oscar".
+    owning: bool = False
+    negations: int = 0
+
+    def has(self, *tags: Tag) -> bool:
+        return any(piece.tag in tags for piece in self.pieces)
+
+    def is_empty(self) -> bool:
+        return self.object is None and not self.has(Tag.NOUN, Tag.VERB, Tag.ASKER)
+
+    def unclear(self, problem: str | None = None) -> UnclearError:
+        return UnclearError(self.pieces[0], self.pieces[-1], problem)
+
+
+def with_predicate_nouns(clauses: Sequence[Clause]) -> list[Clause]:
+    """In "is a French film actor", the words before the noun are read as they are in a head."""
+    heads = {each.object.key for each in clauses if each.in_head and each.object}
+    idle = []
+    for index, clause in enumerate(clauses):
+        if not clause.has(Tag.BE) or clause.words or clause.in_head:
+            continue
+        run = [clause, *takewhile(lambda each: each.pieces == [each.object], clauses[index + 1 :])]
+        noun = run[-1].object
+        if len(run) == 1 or not noun or noun.tag is not Tag.CLASS:
+            continue
+        if clause.negations:
+            # "Countries that aren't EU countries" only denies the EU.
+            if len(run) > 2 or noun.key not in (*heads, *TERMS["states"]):
+                continue
+            idle.append(run[-1])
+        for each in run[:-1]:
+            each.modifies = True
+        run[-1].auxiliary = clause.auxiliary
+    return [each for each in clauses if all(each is not other for other in idle)]

@@ -1,0 +1,105 @@
+"""Questions with a gap to fill: lists and counts, unless they turn out to ask for values."""
+
+from collections.abc import Sequence
+
+from negkb.ids import is_wikidata
+from negkb.knowledge.properties import HUMAN, traits
+from negkb.language.grammar.conditions import Describer, Description
+from negkb.language.grammar.readings import Reading, sex_of
+from negkb.language.grammar.scope import Part
+from negkb.language.grammar.splitter import split_clauses
+from negkb.language.grammar.values import Values, find_anchor
+from negkb.language.pieces import Piece, Tag, UnclearError
+from negkb.language.plausibility import Plausibility, Target
+from negkb.question import Condition, Pattern, Question
+
+# The kind comes first and the incidentals last, as they do in what is said back.
+_ORDER = {"P31": 0, "P106": 0, "P27": 2, "P495": 2, "P577": 3, "P21": 3}
+
+
+class Lists:
+    def __init__(self, plausibility: Plausibility, describer: Describer) -> None:
+        self._plausibility, self._describer = plausibility, describer
+        self._values = Values(plausibility, describer)
+
+    def read(self, pieces: Sequence[Piece], *, counting: bool) -> Reading:
+        clauses = split_clauses(pieces, has_subject=False)
+        if not clauses:
+            raise UnclearError(pieces[0], pieces[-1])
+        is_pair = len(clauses) == 2
+        if is_pair and (reading := self._values.of_family(*clauses, counting=counting)):
+            return reading
+        of_people = pieces[0].key in ("who", "whom") or Tag.SOMEONE in (p.tag for p in pieces[:4])
+        target = Target((HUMAN,), is_guess=True) if of_people else Target()
+        try:
+            description = self._describer.describe(clauses, target)
+        except UnclearError:
+            if is_pair and (reading := self._values.by_type(*clauses)):
+                return reading
+            raise
+        anchor = find_anchor(description.parts)
+        for clause in clauses:
+            if clause.has(Tag.ASKER) and not (anchor and clause is anchor.clause):
+                raise clause.unclear()
+        if anchor:
+            reading = self._values.read(description, anchor, None, counting=counting)
+        else:
+            reading = self._list(description, of_people=of_people, counting=counting)
+        excluded = tuple(each.id for each in description.excluded)
+        return reading.with_changes(excluded=excluded, mentions=tuple(description.mentions()))
+
+    def _list(self, description: Description, *, of_people: bool, counting: bool) -> Reading:
+        parts, first = description.parts, description.parts[0].clause
+        conditions = [each for part in parts for each in self._conditions(part)]
+        is_bare_verb = not (parts[1:] or first.object or first.negations or first.owning)
+        if is_bare_verb or not (of_people or counting or _asks_for_several(parts)):
+            raise first.unclear()
+        if all(each.negated for each in conditions):
+            conditions.append(Condition((self._everyone(parts[0], of_people=of_people),)))
+        conditions.sort(key=lambda each: (each.negated, _ORDER.get(each.any_of[0].property, 1)))
+        question = Question("count" if counting else "list", None, tuple(conditions))
+        named = [part for part in parts if (name := part.clause.object) and name.tag is Tag.NAME]
+        if not named:
+            return Reading(description.score, question)
+        closest = min(named, key=_lead)
+        return Reading(description.score, question, closest.clause.object, closest.rivals())
+
+    def _conditions(self, part: Part) -> list[Condition]:
+        condition, clause, sex = part.condition(), part.clause, sex_of(part.clause)
+        if sex and clause.object is None:
+            raise clause.unclear()
+        # What nobody is known to have can't narrow a list, and is most likely misunderstood.
+        for pattern in condition.any_of if part.negated else ():
+            is_place = traits(pattern.property).nesting in ("place", "state")
+            if not is_place and not self._plausibility.is_held(pattern):
+                raise clause.unclear("The data doesn't record that of anyone.")
+        if sex and clause.in_head and not (part.negated or part.clauses[1:]):
+            return [condition, sex]
+        return [condition]
+
+    def _everyone(self, part: Part, *, of_people: bool) -> Pattern:
+        """Among whom to look, where the question only says what is lacked."""
+        property = part.pattern.property
+        if not is_wikidata(property):
+            kind = self._plausibility.holders(part.pattern).classes
+            return Pattern("P31", kind[0]) if len(kind) == 1 else Pattern(property)
+        if not of_people:
+            raise part.clause.unclear('Among whom? Name a kind, as in "actors without ...".')
+        return Pattern("P31", HUMAN)
+
+
+def _asks_for_several(parts: Sequence[Part]) -> bool:
+    """ "The channel guide" is one thing, unlike "guides", "a guide" and "which guide"."""
+    clauses = [part.clause for part in parts]
+    if len(parts) > 1 and not all(each.in_head for each in clauses):
+        return True
+    return any(
+        (each.object and each.object.plural) or each.words or each.has(Tag.A, Tag.WH)
+        for each in clauses
+    )
+
+
+def _lead(part: Part) -> float:
+    """How far the likeliest bearer of its name is ahead of the next."""
+    scores = [score for _, score in part.rivals()]
+    return scores[0] - scores[1] if len(scores) > 1 else float("inf")
