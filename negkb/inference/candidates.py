@@ -25,7 +25,7 @@ _COMMON_SHARE, _FEWEST_MEMBERS = 0.15, 10
 _MOST_PER_GROUP, _MOST_PER_SUBJECT, _PER_STATEMENT = 50, 100, 6
 _LEAST_TIE, _OTHER_TIE = 0.1, 0.4
 # Peers are chosen for being alike, so a share among them says less than one in a whole group.
-_PEER_WEIGHT = 0.2
+_PEER_WEIGHT = 0.05
 _FEWEST_PREDECESSORS = 5
 
 
@@ -44,7 +44,8 @@ class Candidates(NamedTuple):
         return Candidates(*(each[at] for each in self))
 
 
-def _candidates(*given: Any) -> Candidates:
+def candidates_of(*given: Any) -> Candidates:
+    """From the first fields, each an array or one value for all."""
     types = (np.int32, np.int32, np.float32, np.int8, np.int32, np.int8, np.int32)
     fields = (*given, *(-1, 0, -1)[len(given) - 4 :])
     shape = np.shape(given[0])
@@ -104,14 +105,14 @@ class CandidateFinder:
         counts = keep_entries(counts, counts.data > 2)
         rows = rows_of(counts)
         strengths = _PEER_WEIGHT * counts.data / (peers >= 0).sum(axis=1)[rows]
-        return _candidates(subjects[rows], self._listed[counts.indices], strengths, BY_PEERS)
+        return candidates_of(subjects[rows], self._listed[counts.indices], strengths, BY_PEERS)
 
     def _by_groups(self, subjects: NDArray[np.intp]) -> Candidates:
         memberships, common = self._memberships[subjects], self._common
         lists = Lists(common.indptr, common.indices)
         at, _ = lists.positions(memberships.indices)
         lengths = lists.lengths(memberships.indices)
-        return _candidates(
+        return candidates_of(
             np.repeat(subjects[rows_of(memberships)], lengths),
             self._listed[common.indices[at]],
             common.data[at] * np.repeat(memberships.data, lengths),
@@ -146,7 +147,7 @@ class CandidateFinder:
         latest = np.where(entries_at(matrix.held, latest, lacked) > 0, latest, previous[rows, 1])
         strengths = counts.data / PREDECESSORS
         subjects, via = holders[at][rows], items[at][rows]
-        return _candidates(subjects, lacked, strengths, BY_SEQUENCE, via, counts.data, latest)
+        return candidates_of(subjects, lacked, strengths, BY_SEQUENCE, via, counts.data, latest)
 
 
 def _successions(matrix: Matrix) -> tuple[Rows, Rows, NDArray[np.intp]]:

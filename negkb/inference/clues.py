@@ -30,18 +30,14 @@ class Clues:
     def __init__(self, matrix: Matrix) -> None:
         kept = ~matrix.by_property(lambda p: traits(p).housekeeping)
         # Families are left out, since they would give their members away.
-        self.items = commonest(_own(matrix).getnnz(axis=0) * kept, _MOST_ITEMS)
+        self.items = commonest(matrix.own.getnnz(axis=0) * kept, _MOST_ITEMS)
         self._countries = _countries(matrix)
         self._fixed = _inbound(matrix), _words(matrix)
 
     def of(self, matrix: Matrix) -> Sparse:
         """Subjects by clues, for the first matrix or one that lacks some of its statements."""
-        parts = _own(matrix)[:, self.items], binary(matrix.stated @ self._countries), *self._fixed
+        parts = matrix.own[:, self.items], binary(matrix.stated @ self._countries), *self._fixed
         return sparse.hstack(parts, format="csr", dtype=np.float32)
-
-
-def _own(matrix: Matrix) -> Sparse:
-    return binary(matrix.stated + matrix.values)
 
 
 def _commonest_columns(matrix: Sparse, most: int) -> Sparse:

@@ -13,8 +13,8 @@ from scipy.special import expit, logit
 
 from negkb.entities import COMPLETE_FOR
 from negkb.facts import Mask
-from negkb.inference.families import AWARDS
 from negkb.inference.confidence import recording_shift
+from negkb.inference.families import AWARDS
 from negkb.inference.items import ANY, Codes, Floats, encode, find, split_by
 from negkb.inference.matrix import Matrix, Sparse, entries_at, ones_at, rows_of, shown_by_inverses
 from negkb.inference.similarity import Kinds
@@ -73,6 +73,7 @@ def estimate_completeness(matrix: Matrix, kinds: Kinds) -> Completeness:
         np.minimum(any_log_odds, most).astype(np.float32),
         is_measured,
         _is_open(matrix),
+        matrix.by_property(lambda p: traits(p).patchy),
         np.bincount(by_item.items, minlength=size).astype(np.int32),
         np.bincount(by_item.items, by_item.confirmed, size).astype(np.int32),
     )
@@ -198,7 +199,9 @@ def _any_log_odds(matrix: Matrix, lengths: NDArray[Any], *routes: Checks) -> NDA
     for item, share in _natural_shares(matrix):
         if np.isnan(shares[item]):
             shares[item] = share
-    shares[np.isnan(shares) | (lengths > _MANY_VALUES)] = 0.5
+    # The winners of a few awards show nothing of all the other awards there are.
+    is_boundless = matrix.by_property(lambda p: traits(p).nesting is not None or traits(p).patchy)
+    shares[np.isnan(shares) | (lengths > _MANY_VALUES) | is_boundless] = 0.5
     log_odds: NDArray[Any] = logit(shares.clip(0.05, _MOST))
     return log_odds
 
@@ -209,7 +212,7 @@ def _natural_shares(matrix: Matrix) -> Iterator[tuple[int, float]]:
     for property, natural in _NATURAL_SHARES.items():
         if (item := matrix.item(property, None)) is not None:
             share = np.isin(people, matrix.holders[item].indices).sum() / max(len(people), 1)
-            yield item, min((share - 1 / np.sqrt(len(people) + 1)) / natural, 0.98)
+            yield item, min((share - 1 / np.sqrt(len(people) + 1)) / natural, 0.99)
 
 
 def _fit(checks: Checks, prior: NDArray[Any], *, spread: float) -> NDArray[Any]:

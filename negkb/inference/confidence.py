@@ -90,4 +90,6 @@ def confidence(
     found = 1 / (1 + (odds / (1 + odds / _MOST_ODDS) + rarity) * missing)
     # Of a mere name, or where the true value is surely missing and could be any, nothing is sure.
     is_unsure = (degree < FEWEST_STATEMENTS) | (is_blank & completeness.is_open.item(target.item))
+    if completeness.is_patchy.item(target.item):
+        is_unsure = is_unsure | (evidence.peers_with_item > 0)
     return found * (1 - is_unsure * (1 - UNSURE))

@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from negkb.inference.items import Floats
 from negkb.inference.matrix import Matrix, rows_of, store_positions
+from negkb.inference.tables import Eras
 from negkb.knowledge.properties import DEATH_PROPERTIES
 from negkb.knowledge.time import END, POINT_IN_TIME, START
-from negkb.inference.tables import Eras
 from negkb.store.reader import Store
 
 _BIRTH, _DEATH, _INCEPTION, _DISSOLVED, _CITIZENSHIP = "P569", "P570", "P571", "P576", "P27"

@@ -3,6 +3,7 @@
 import numpy as np
 
 from negkb.inference.completeness import estimate_completeness
+from negkb.inference.ensemble import Ensemble
 from negkb.inference.eras import find_eras
 from negkb.inference.items import Lists
 from negkb.inference.matrix import Matrix
@@ -28,6 +29,10 @@ def write_inference(store: Store, options: Options | None = None) -> None:
         find_eras(matrix),
     )
     ranker = Ranker(matrix, kinds, peers, Scorer(*models, is_asked=False))
-    negatives = collect(ranker.rank(predictor.targets), len(peers))
+    if options.ranking == "paper":
+        ranked = Ensemble(matrix, options).rank(ranker)
+    else:
+        ranked = ranker.rank(predictor.targets, options.weights and Ensemble(matrix, options).rate)
+    negatives = collect(ranked, len(peers))
     standing = Standing(kinds.prominence, Lists.of(kinds.centrality), kinds.centrality.data)
     save_tables(store.folder / FOLDER, Tables(*models, standing, negatives))

@@ -9,6 +9,7 @@ _APPEAL = {
     0.6: "P102 P69 P54 P1344 P607 P2522 P1303",
     0.45: "P1411 P108 P136 P135 P264 P161 P641 P3373",
     0.15: "P27",
+    0.05: "P1412",
     0.0: "P140 P172 P91 P1050 P1399 P451 P1038 P53 P97 P511 P512 P1971 P6379 P6886 P462 P1552",
 }
 _APPEAL_OF = {id: appeal for appeal, ids in _APPEAL.items() for id in ids.split()}

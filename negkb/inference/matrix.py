@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from negkb.facts import Mask
-from negkb.inference.families import AWARDS, find_links
 from negkb.ids import is_wikidata
+from negkb.inference.families import AWARDS, find_links
 from negkb.inference.items import ANY, Codes, any_code, encode, find, objects_of, properties_of
 from negkb.knowledge.properties import HUMAN, traits
 from negkb.store.columns import NO_VALUE, Rows
@@ -121,6 +121,11 @@ class Matrix:
         stated = self.stated
         entries = (stated.data, (rows_of(stated), self.any_items[stated.indices]))
         return sparse.csr_matrix(entries, shape=stated.shape)
+
+    @cached_property
+    def own(self) -> Sparse:
+        """What is stated, with the "any" items but without families."""
+        return binary(self.stated + self.values)
 
     @cached_property
     def degrees(self) -> Rows:

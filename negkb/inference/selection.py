@@ -20,7 +20,12 @@ _REPETITION = 0.65
 # The weights of a subject's first, second and later negatives that no group of its shows plainly.
 _ASIDE_WEIGHTS = np.array([1, 0.03, 1e-5])
 # All but the first of those only fill up a list that is shorter than this.
-_FILL_TO = 8
+_FILL_TO = 7
+
+
+def trust(confidence: Any) -> Any:
+    """The weight that a confidence gives to interest."""
+    return confidence**_CONFIDENCE_POWER * np.where(confidence < _SURE, _UNSURE_WEIGHT, 1)
 
 
 def select(
@@ -28,10 +33,12 @@ def select(
 ) -> NDArray[np.intp]:
     """The positions of the chosen entries, by subject and then best first."""
     items, confidence = entries["item"], entries["confidence"]
-    trust = confidence**_CONFIDENCE_POWER * np.where(confidence < _SURE, _UNSURE_WEIGHT, 1)
+
     # In a user's own data, whatever isn't listed is worth telling, even where it may exist.
     is_public = ~matrix.is_own[items]
-    scores = entries["interest"] * np.where(is_public, trust * (confidence >= _LEAST_CONFIDENCE), 1)
+    scores = entries["interest"] * np.where(
+        is_public, trust(confidence) * (confidence >= _LEAST_CONFIDENCE), 1
+    )
     kept = np.flatnonzero(scores > 0)
     kept = kept[_unfolded(matrix, *(each[kept] for each in (subjects, items, confidence, scores)))]
     subjects, items, scores = subjects[kept], items[kept], scores[kept]

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from negkb.errors import LookupFailedError
 from negkb.facts import Estimate, Scores
-from negkb.inference.families import AWARDS
 from negkb.ids import Keys
 from negkb.inference.evidence import Target
+from negkb.inference.families import AWARDS
 from negkb.inference.interest import appeal
 from negkb.inference.items import ANY, Lists, encode, find_one, reduce_runs
 from negkb.inference.reasons import Reasons
@@ -33,7 +33,7 @@ from negkb.store.reader import Store
 _CENTRALITY, _PROMINENCE, _SURPRISE = 2, 3, 0.6
 _LEAST_SURPRISE, _UNTIMELY = 0.002, 0.001
 # Who may still win an award wasn't passed over, and may have won it since the data was made.
-_STILL_ACTIVE = 0.5
+_STILL_ACTIVE = 0.62
 
 
 class StoredInference:

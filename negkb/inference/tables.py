@@ -66,6 +66,8 @@ class Completeness(NamedTuple):
     is_measured: NDArray[np.bool_]
     # Whether everyone has a value of its property, and no value is common, as with birthplaces.
     is_open: NDArray[np.bool_]
+    # Whether its property is often missing even where it is the best-known fact of a subject.
+    is_patchy: NDArray[np.bool_]
     checked: Rows
     confirmed: Rows
 

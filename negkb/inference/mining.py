@@ -1,0 +1,116 @@
+"""The paper's Algorithm 1: what random peers of each occupation or class have, and a subject lacks."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from negkb.inference.families import OCCUPATION
+from negkb.inference.items import ANY, Floats, Lists, encode, order_within, ranks_within
+from negkb.inference.matrix import Matrix, Sparse, entries_at, keep_entries, rows_of
+from negkb.inference.similarity import CLASS
+from negkb.inference.tables import PEERS
+from negkb.store.columns import Rows
+
+_POPULARITY_SHARE = 0.25
+_BATCH = 1_000
+
+
+class Mined(NamedTuple):
+    """By subject, then by falling frequency."""
+
+    subjects: Rows
+    items: Rows
+    frequencies: Floats
+
+
+class Miner:
+    def __init__(self, matrix: Matrix, *, seed: int = 0, size: int = PEERS) -> None:
+        self._size, self._random = size, np.random.default_rng(seed)
+        store, stated = matrix.store, matrix.stated
+        self._items = matrix.own.astype(np.int16)
+        subjects, items = rows_of(stated), stated.indices
+        is_occupation = matrix.properties[items] == store.row(OCCUPATION)
+        has_occupation = np.bincount(subjects[is_occupation], minlength=stated.shape[0]) > 0
+        is_class = (matrix.properties[items] == store.row(CLASS)) & ~has_occupation[subjects]
+        groups = keep_entries(stated, (is_occupation | is_class) & (matrix.objects[items] != ANY))
+        self._groups = Lists.of(groups)
+        # Each group's members from the most popular down, so that the eligible are a prefix.
+        members, popularity = rows_of(groups), store.popularities[rows_of(groups)]
+        order = order_within(groups.indices, popularity)
+        self._members = members[order]
+        self._places = np.empty(len(order), dtype=np.int32)
+        self._places[order] = np.arange(len(order))
+        levels = np.unique(popularity)
+        ranked = encode(groups.indices, len(levels) - levels.searchsorted(popularity))[order]
+        least = len(levels) - levels.searchsorted(popularity * _POPULARITY_SHARE)
+        self._firsts = ranked.searchsorted(encode(groups.indices, 0))
+        self._eligible = ranked.searchsorted(encode(groups.indices, least), "right") - self._firsts
+
+    def mine(self, subjects: NDArray[np.intp], k: int) -> Mined:
+        """Each subject's k most frequent candidates."""
+        parts = (self._top(*batch, k) for batch in self._count(subjects))
+        return Mined(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def frequencies(self, subjects: Rows, items: Rows) -> Floats:
+        """The PEER feature of any pairs."""
+        found = np.zeros(len(items), dtype=np.float32)
+        order = np.argsort(subjects, kind="stable")
+        starts = subjects[order].searchsorted(np.arange(len(self._groups.starts)))
+        pairs = Lists(starts.astype(np.int32), order.astype(np.int32))
+        for owners, counts in self._count(np.unique(subjects).astype(np.intp)):
+            at = pairs.values[pairs.positions(owners)[0]]
+            rows = np.repeat(np.arange(len(owners)), pairs.lengths(owners))
+            np.maximum.at(found, at, entries_at(counts, rows, items[at]) / self._size)
+        return found
+
+    def _count(self, subjects: NDArray[np.intp]) -> Iterator[tuple[Rows, Sparse]]:
+        """A row of counts for each group of each subject. What the subject has is below zero."""
+        for batch in np.array_split(subjects, len(subjects) // _BATCH + 1):
+            at, _ = self._groups.positions(batch)
+            owners = np.repeat(batch, self._groups.lengths(batch)).astype(np.int32)
+            others, firsts = self._eligible[at] - 1, self._firsts[at]
+            drawn = self._draw(others)
+            is_drawn = drawn < others[:, None]
+            drawn += firsts[:, None]
+            drawn += drawn >= self._places[at, None]
+            rows = np.column_stack((self._members.take(drawn, mode="clip"), owners))
+            weights = np.column_stack((is_drawn, np.full(len(at), -self._size - 1))).astype(
+                np.int16
+            )
+            starts = np.arange(len(at) + 1) * (self._size + 1)
+            shape = len(at), self._items.shape[0]
+            chosen = sparse.csr_matrix((weights.ravel(), rows.ravel(), starts), shape=shape)
+            chosen.eliminate_zeros()
+            yield owners, chosen @ self._items
+
+    def _draw(self, others: NDArray[np.intp]) -> NDArray[np.intp]:
+        """Floyd's sampling without replacement, for all groups at once. Small ones are whole."""
+        spare = np.maximum(others - self._size, 0)
+        drawn = np.empty((self._size, len(others)), dtype=np.intp)
+        for step, chances in enumerate(self._random.random(drawn.shape)):
+            picks = (chances * (spare + step + 1)).astype(np.intp)
+            drawn[step] = np.where((drawn[:step] == picks).any(axis=0), spare + step, picks)
+        return drawn.T
+
+    def _top(self, owners: Rows, counts: Sparse, k: int) -> Mined:
+        # Most counts are 1. They matter only to a subject that has too few higher ones.
+        rows = rows_of(counts)
+        is_repeated = counts.data > 1
+        is_rich = np.bincount(rows[is_repeated], minlength=len(owners)) >= k
+        is_poor = ~np.isin(owners, owners[is_rich])
+        at = np.flatnonzero(is_repeated | (is_poor[rows] & (counts.data > 0)))
+        subjects, items, found = owners[rows[at]], counts.indices[at], counts.data[at]
+        # One sort of packed integers is far quicker than sorting by three keys.
+        levels, width = self._size + 1, counts.shape[1]
+        packed = np.sort(
+            (subjects.astype(np.int64) * width + items) * levels + (self._size - found)
+        )
+        pairs, missing = np.divmod(packed[ranks_within(packed // levels) == 0], levels)
+        packed = np.sort((pairs // width * levels + missing) * width + pairs % width)
+        packed, items = np.divmod(packed[ranks_within(packed // (levels * width)) < k], width)
+        subjects, missing = np.divmod(packed, levels)
+        frequencies = (1 - missing / self._size).astype(np.float32)
+        return Mined(subjects.astype(np.int32), items.astype(np.int32), frequencies)
