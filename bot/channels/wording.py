@@ -36,7 +36,8 @@ def link(item: Item) -> str | None:
 def mark(item: Item) -> str | None:
     """How firm an item's verdict is. A recorded fact needs no mark."""
     if item.verdict == "unknown":
-        return "not recorded"
+        # Without an estimate the look-up may have failed, and then nobody knows what is recorded.
+        return "unknown" if item.confidence is None else "not recorded"
     if item.verdict == "yes":
         return None if item.basis == "stated" else "follows from the data"
     if item.basis == "inferred":

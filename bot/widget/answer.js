@@ -11,8 +11,10 @@ const MARKS = {
   },
 };
 
-function markOf({ verdict, basis }) {
-  const [style, label] = MARKS[verdict]?.[basis] ?? ["unknown", "Not recorded"];
+function markOf({ verdict, basis, confidence }) {
+  // Without an estimate the look-up may have failed, and then nobody knows what is recorded.
+  const unknown = confidence == null ? "Unknown" : "Not recorded";
+  const [style, label] = MARKS[verdict]?.[basis] ?? ["unknown", unknown];
   return { style, label };
 }
 

@@ -7,7 +7,7 @@ const MAX_EXAMPLES = 6;
 const LEGEND = [
   [{ verdict: "no", basis: "stated" }, "The data says so."],
   [{ verdict: "no", basis: "inferred" }, "Inferred from peers."],
-  [{ verdict: "unknown" }, "Missing isn’t false."],
+  [{ verdict: "unknown", confidence: 0.5 }, "Missing isn’t false."],
 ];
 
 export function renderWelcome({ examples = [], notice }, ask) {

@@ -106,7 +106,9 @@ async def test_marks_differ_and_text_stays_text_on_a_dark_phone(page):
     await page.emulate_media(color_scheme="dark")
     await ask(page, "marks")
     badges = last_turn(page).locator(".badge")
-    await expect(badges).to_have_text(["No · stated", "Very likely not · 95%", "Not recorded"])
+    await expect(badges).to_have_text(
+        ["No · stated", "Very likely not · 95%", "Not recorded", "Unknown"]
+    )
     looks = {await style(badge, "backgroundColor", "borderStyle") for badge in await badges.all()}
     assert len(looks) == 3 and await style(page.locator(".panel"), "backgroundColor") != light
 

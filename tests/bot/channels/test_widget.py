@@ -83,7 +83,7 @@ async def test_a_vote_that_cannot_be_saved_is_not_thanked(scripted, tmp_path):
     async with widget(scripted, feedback=tmp_path) as server:
         ann = await Visitor.arrive(server)
         (reply,) = (await ann.send(server, text="marks"))["replies"]
-        assert [len(buttons) for buttons in reply["items"]] == [3, 3, 3, 1]
+        assert [len(buttons) for buttons in reply["items"]] == [3, 3, 3, 1, 3]
         assert (await ann.send(server, button=reply["items"][0][1]["code"]))["error"] == "failed"
 
 
