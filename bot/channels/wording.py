@@ -37,7 +37,7 @@ def mark(item: Item) -> str | None:
     """How firm an item's verdict is. A recorded fact needs no mark."""
     if item.verdict == "unknown":
         # Without an estimate the look-up may have failed, and then nobody knows what is recorded.
-        return "unknown" if item.confidence is None else "not recorded"
+        return "unknown" if item.confidence is None and item.peer_share is None else "not recorded"
     if item.verdict == "yes":
         return None if item.basis == "stated" else "follows from the data"
     if item.basis == "inferred":

@@ -11,9 +11,9 @@ const MARKS = {
   },
 };
 
-function markOf({ verdict, basis, confidence }) {
+function markOf({ verdict, basis, confidence, peer_share }) {
   // Without an estimate the look-up may have failed, and then nobody knows what is recorded.
-  const unknown = confidence == null ? "Unknown" : "Not recorded";
+  const unknown = (confidence ?? peer_share) == null ? "Unknown" : "Not recorded";
   const [style, label] = MARKS[verdict]?.[basis] ?? ["unknown", unknown];
   return { style, label };
 }

@@ -63,7 +63,7 @@ CANNED = {
             negative(2),
             negative(3, verdict="unknown", basis=None),
             negative(4, verdict="yes", basis="stated"),
-            negative(5, verdict="unknown", basis=None, confidence=None),
+            negative(5, verdict="unknown", basis=None, confidence=None, peer_share=None),
         ),
     ),
     "huge": Answer(
