@@ -60,7 +60,7 @@ class Denials:
                 return f"The source lists all the {values} of {self._phrases.the(subject)}."
             for scope in scopes if pattern.object else ():
                 if isinstance(scope, str) and self.covers(pattern.property, scope, pattern.object):
-                    return "The source declares itself complete on this point."
+                    return "The source is complete on this point."
         return None
 
     def is_single(self, property: str) -> bool:

@@ -1,7 +1,7 @@
 """Turns judgements into the rows and opening sentences of an answer."""
 
 from negkb.answer import Item
-from negkb.answering.reasons import NOT_RECORDED
+from negkb.answering.reasons import not_recorded
 from negkb.answering.verdicts import Judge, Judgement
 from negkb.entities import Date, Quantity, Value
 from negkb.ids import is_wikidata
@@ -46,7 +46,7 @@ def statement_item(judge: Judge, subject: str, pattern: Pattern, judgement: Judg
     )
 
 
-def verdict_sentences(judgement: Judgement, affirmed: str, denied: str) -> str:
+def verdict_sentences(judgement: Judgement, pattern: Pattern, affirmed: str, denied: str) -> str:
     """The verdict on a clause, then its evidence."""
     if judgement.verdict == "yes":
         return f"{sentence(f'Yes: {affirmed}')} {judgement.why}"
@@ -56,7 +56,7 @@ def verdict_sentences(judgement: Judgement, affirmed: str, denied: str) -> str:
         )
         return f"{sentence(opening + denied)} {judgement.why}"
     # Evidence from peers needs the warning; evidence from the data speaks for itself.
-    why = f"{NOT_RECORDED} {judgement.why}" if judgement.from_peers else judgement.why
+    why = f"{not_recorded(pattern)} {judgement.why}" if judgement.from_peers else judgement.why
     return sentence(f"I can't tell whether {affirmed}") + f" {why}"
 
 

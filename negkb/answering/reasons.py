@@ -14,6 +14,12 @@ _FOR_WORK = "P1686"
 _MOST_NAMED = 3
 
 
+def not_recorded(pattern: Pattern) -> str:
+    if pattern.object is None:
+        return NOT_RECORDED
+    return "It isn't recorded, but that doesn't mean it is false."
+
+
 class Reasons:
     def __init__(self, phrases: Phrases) -> None:
         self._phrases = phrases

@@ -29,6 +29,7 @@ def answer_yes_no(judge: Judge, question: Question, subject: str) -> Answer:
     opposite = replace(deciding, negated=not deciding.negated)
     headline = verdict_sentences(
         judgement,
+        deciding.any_of[0],
         affirmed=clause(judge.phrases, subject, conditions),
         denied=clause(judge.phrases, subject, (opposite,)),
     )
@@ -53,7 +54,7 @@ def answer_values(judge: Judge, question: Question, subject: str, k: int, offset
         headline = f"I found no {title}. {NOT_RECORDED}"
     else:
         affirmed, denied = (phrases.statement(subject, pattern, negated=n) for n in (False, True))
-        headline = verdict_sentences(judgement, affirmed, denied)
+        headline = verdict_sentences(judgement, pattern, affirmed, denied)
         if judgement.verdict == "yes":
             headline += " The data doesn't say who or what."
     page = list(found.items())[offset : offset + k]

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from math import prod
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from negkb.answer import Basis, Verdict
 from negkb.answering.corrections import Corrections
 from negkb.answering.denials import Denials
 from negkb.answering.evidence import Evidence, Finding
-from negkb.answering.reasons import NOT_RECORDED, Reasons
+from negkb.answering.reasons import Reasons, not_recorded
 from negkb.entities import Unspecified
 from negkb.facts import Estimate, Facts, Inference
 from negkb.knowledge.hierarchy import Hierarchy
@@ -34,9 +34,14 @@ class Judgement(NamedTuple):
     peer_share: float | None = None
     # The data points towards a yes, so a list of those who lack the thing leaves the subject out.
     suspected: bool = False
-    from_peers: bool = False
-    # Peers may add a confidence to this unknown.
-    is_open: bool = False
+    # Peers are asked where the data is silent, only hints at a yes, or promises to be complete.
+    grounds: Literal["data", "silence", "hint", "promise", "peers"] = "data"
+    # What is recorded and doesn't count.
+    aside: str = ""
+
+    @property
+    def from_peers(self) -> bool:
+        return self.grounds == "peers"
 
 
 def _yes(basis: Basis, why: str) -> Judgement:
@@ -47,7 +52,8 @@ def _no(basis: Basis, why: str) -> Judgement:
     return Judgement("no", basis, 1.0, why)
 
 
-_SILENT = Judgement("unknown", None, None, NOT_RECORDED, is_open=True)
+def _hinted(why: str, *, suspected: bool = False) -> Judgement:
+    return Judgement("unknown", None, None, why, None, suspected, "hint")
 
 
 def _forwards(subject: str, pattern: Pattern) -> tuple[str, Pattern]:
@@ -77,14 +83,13 @@ class Judge:
         """Pass the estimate where it is at hand already."""
         subject, pattern = _forwards(subject, pattern)
         judgement = self.from_data(subject, pattern)
-        if (
-            judgement.verdict != "unknown"
-            or not judgement.is_open
-            or not self.is_inferable(pattern)
-        ):
-            return judgement
-        estimate = estimate or self.inference.estimate(subject, pattern.property, pattern.object)
-        return self._with_peers(judgement, estimate) if estimate else judgement
+        aside = judgement.aside
+        if judgement.grounds != "data" and self.is_inferable(pattern):
+            estimate = estimate or self.inference.estimate(
+                subject, pattern.property, pattern.object
+            )
+            judgement = self._with_peers(judgement, estimate) if estimate else judgement
+        return judgement._replace(why=f"{judgement.why} {aside}") if aside else judgement
 
     def from_data(self, subject: str, pattern: Pattern) -> Judgement:
         """The verdict before peers are asked, which is all that it takes to find a yes."""
@@ -100,9 +105,7 @@ class Judge:
                 )
             return affirmed
         judgement = _no("stated", denial) if denial else self._deny(subject, pattern, findings)
-        if findings and (asides := self.reasons.asides(findings)):
-            return judgement._replace(why=f"{judgement.why} {asides}")
-        return judgement
+        return judgement._replace(aside=self.reasons.asides(findings)) if findings else judgement
 
     def judge_any(self, subject: str, patterns: Sequence[Pattern]) -> Judgement:
         """Does any of the patterns hold?"""
@@ -218,15 +221,15 @@ class Judge:
                 continue
             is_place = traits(pattern.property).nesting == "place"
             why = (self.reasons.not_apart if is_place else self.reasons.doubtful)(pattern, doubtful)
-            return _SILENT._replace(why=why, suspected=True)
+            return _hinted(why, suspected=True)
         if pattern.object is not None or pattern.is_bounded():
             if rival := self.denials.excluded(subject, pattern):
                 return _no("entailed", rival)
             if opening := self._left_open(subject, pattern):
-                return _SILENT._replace(why=opening)
+                return _hinted(opening)
         if promise := self.denials.complete(subject, pattern):
-            return _no("entailed", promise)
-        return _SILENT
+            return Judgement("no", "entailed", 1.0, promise, grounds="promise")
+        return Judgement("unknown", None, None, not_recorded(pattern), grounds="silence")
 
     def _left_open(self, subject: str, pattern: Pattern) -> str | None:
         """A value that may be the object after all: an unknown one, a broader one, a place."""
@@ -247,19 +250,19 @@ class Judge:
         return None
 
     def _with_peers(self, judgement: Judgement, estimate: Estimate) -> Judgement:
+        why, share = estimate.why, estimate.peer_share
+        if judgement.grounds == "promise":
+            # The promise settles it, and peers show why it is worth saying.
+            both = f"{why.removesuffix('.')}; {judgement.why[0].lower()}{judgement.why[1:]}"
+            return judgement._replace(why=both, peer_share=share) if share else judgement
         # The sample is abridged on purpose, so its gaps can't be estimated from itself.
         confidence = None if self.facts.about.is_sample else round(estimate.confidence, 4)
-        if not judgement.why.startswith(NOT_RECORDED):
+        if judgement.grounds == "hint":
             # Scaled rather than capped, so that such statements keep their order.
             return judgement._replace(confidence=confidence and round(confidence * _HINTED, 4))
-        evidence = (
-            confidence,
-            judgement.why.replace(NOT_RECORDED, estimate.why),
-            estimate.peer_share,
-        )
         if confidence is not None and confidence >= LEAST_CONFIDENCE:
-            return Judgement("no", "inferred", *evidence, from_peers=True)
-        return Judgement("unknown", None, *evidence, from_peers=True)
+            return Judgement("no", "inferred", confidence, why, share, False, "peers")
+        return Judgement("unknown", None, confidence, why, share, False, "peers")
 
 
 def all_denied(judgements: Sequence[Judgement]) -> Judgement:
