@@ -3,6 +3,7 @@
 # ruff: noqa: E402
 
 import json
+import logging
 import os
 import re
 import sys
@@ -40,6 +41,8 @@ from sanic import Sanic
 from negkb_actions.conversation import CONTEXT_SLOT, ConversationAction
 from negkb_actions.knowledge import knowledge_base, off_loop
 
+logger = logging.getLogger(__name__)
+
 ASSISTANT_ID = "negkb"
 
 _executor = ActionExecutor()
@@ -72,8 +75,10 @@ def _bind_loopback() -> None:
     run = Sanic.run
 
     def run_on_loopback(app: Sanic, host: str | None = None, *more: Any, **options: Any) -> None:
-        chosen = host != "0.0.0.0" or "SANIC_HOST" in os.environ
-        run(app, host if chosen else "127.0.0.1", *more, **options)
+        if host == "0.0.0.0" and "SANIC_HOST" not in os.environ:
+            host = "127.0.0.1"
+            logger.info("Listening on %s instead of 0.0.0.0, as no interface was given.", host)
+        run(app, host, *more, **options)
 
     Sanic.run = run_on_loopback  # type: ignore[assignment]
 
@@ -168,10 +173,14 @@ class Processor(MessageProcessor):
     async def execute_side_effects(
         self, events: list[Event], tracker: DialogueStateTracker, output_channel: OutputChannel
     ) -> None:
-        for event in events if self._is_own_bot else ():
-            # The domain's responses carry an answer object too.
-            if isinstance(event, BotUttered) and event.text and not event.data.get("custom"):
-                event.data["custom"] = await off_loop(_as_chat, event.text)
+        replies = [each for each in events if isinstance(each, BotUttered) and each.text]
+        for reply in replies if self._is_own_bot else ():
+            if tracker.get_latest_input_channel() == "cmdline":
+                # `rasa shell` would print the whole answer object under the text.
+                reply.data["custom"] = None
+            elif not reply.data.get("custom"):
+                # The domain's responses carry an answer object too.
+                reply.data["custom"] = await off_loop(_as_chat, reply.text)
         await super().execute_side_effects(events, tracker, output_channel)
 
 

@@ -37,6 +37,14 @@ dialogues:
     turns:
       - {user: "Where was he born?", kind: declined}
 
+  - name: A pronoun or a fragment never falls back to an older topic
+    turns:
+      - {user: Children of Tom Hanks, subject: Q2263}
+      - {user: Children of Zorblat Quendrick, kind: declined}
+      - {user: "Where was he born?", kind: declined}
+      - {user: "Where was he educated?", kind: declined}
+      - {user: "and Einstein?", kind: declined}
+
   - name: Another subject for the same question
     turns:
       - {user: "Did Stephen Hawking win a Nobel Prize?", verdict: no}
@@ -47,6 +55,7 @@ dialogues:
   - name: A narrower list
     turns:
       - {user: Politicians who are not lawyers, kind: entities}
+      - {user: only the Zorblatian ones, kind: declined}
       - user: only the German ones
         kind: entities
         negated: true

@@ -24,7 +24,7 @@ class Context:
     shown: tuple[str, ...] = ()
     # Why the latest message got no answer, if it didn't.
     problem: str | None = None
-    # A question that waits for one of the choices.
+    # A later question that got no answer. Pronouns and fragments refer to it.
     unsettled: Question | None = None
     choices: tuple[Choice, ...] = ()
 

@@ -48,9 +48,11 @@ class Conversation:
 
     def ask(self, question: Question) -> Answer:
         """Answer a question, whose pronouns and gaps the conversation fills."""
-        previous = self.context.unsettled or self.context.question
-        question = complete(question, previous, self._knowledge.reader, self.context.shown)
-        return self._answer(question, 0)
+        previous, shown = self.context.question, self.context.shown
+        # Only a list that was shown can be narrowed or counted.
+        if self.context.unsettled and not (previous and question.follow_up in ("narrow", "count")):
+            previous, shown = self.context.unsettled, ()
+        return self._answer(complete(question, previous, self._knowledge.reader, shown), 0)
 
     def more(self) -> Answer:
         if (question := self.context.question) is None:
@@ -115,10 +117,11 @@ class Conversation:
     def _answer(self, question: Question, offset: int) -> Answer:
         answer = self._knowledge.answer(question, offset=offset)
         if answer.kind in ("declined", "clarify") or question.kind == "failed":
-            unsettled = question if answer.kind == "clarify" else None
-            self.context = replace(
-                self.context, problem=answer.headline, unsettled=unsettled, choices=answer.choices
-            )
+            self.context = replace(self.context, problem=answer.headline)
+            # A question about something else changes the topic, also if it gets no answer.
+            names = (question.mentions or question.unknown_names) and not question.follow_up
+            if names or answer.choices or question.kind == "failed":
+                self.context = replace(self.context, unsettled=question, choices=answer.choices)
         elif answer.items or not offset:
             shown = tuple(item.id for item in answer.items if item.id)
             self.context = Context(question, offset, shown=shown, choices=answer.choices)
