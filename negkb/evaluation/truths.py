@@ -72,7 +72,7 @@ def judge_empty_answers(judge: Judge, rows: Sequence[Row]) -> Outcomes:
 
 
 def _asked(labels: Row) -> Pattern:
-    property = {"P1971": "P40"}.get(labels["property"], labels["property"])
+    property = "P40" if labels["property"] == "P1971" else labels["property"]
     return Pattern(property, _NARROWED.get(labels.get("only", "")), tense="ever")
 
 

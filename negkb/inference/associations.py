@@ -50,10 +50,10 @@ def fit_associations(
     subjects = np.count_nonzero(matrix.degrees)
     for first in range(0, len(targets), _BATCH):
         batch = slice(first, first + _BATCH)
-        together = matrix.holders[targets[batch]] @ clues
+        together = (matrix.holders[targets[batch]] @ clues).toarray()
         weights = together @ inverse
         expected = matrix.counts[targets[batch], None].clip(min=1) / np.float32(subjects)
-        shares = together.toarray() / expected.astype(np.float32) + _PRIOR_HOLDERS
+        shares = together / expected.astype(np.float32) + _PRIOR_HOLDERS
         lifts = np.log(shares / (clue_counts + _PRIOR_HOLDERS))
         for at, target in enumerate(range(first, first + len(weights))):
             banned = giveaways.at(target)

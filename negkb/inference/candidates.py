@@ -6,7 +6,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from negkb.inference.interest import GROUPING, SEQUENTIAL
-from negkb.inference.items import ANY, Floats, Lists, encode, order_within, ranks_by, ranks_within
+from negkb.inference.items import (
+    ANY,
+    Floats,
+    Lists,
+    encode,
+    joined,
+    order_within,
+    ranks_by,
+    ranks_within,
+)
 from negkb.inference.matrix import (
     Matrix,
     Sparse,
@@ -27,6 +36,7 @@ _LEAST_TIE, _OTHER_TIE = 0.1, 0.4
 # Peers are chosen for being alike, so a share among them says less than one in a whole group.
 _PEER_WEIGHT = 0.05
 _FEWEST_PREDECESSORS = 5
+_BATCH = 5_000
 
 
 class Candidates(NamedTuple):
@@ -57,6 +67,12 @@ def candidates_of(*given: Any) -> Candidates:
     )
 
 
+def most_candidates(degrees: Rows) -> NDArray[Any]:
+    """Little can be said with confidence of a subject of which little is known."""
+    most: NDArray[Any] = np.minimum(_PER_STATEMENT * degrees, _MOST_PER_SUBJECT)
+    return most
+
+
 class CandidateFinder:
     def __init__(self, matrix: Matrix, peers: Rows, centrality: Sparse, appeals: Floats) -> None:
         """`appeals` are by item, and zero for those that are never listed."""
@@ -72,16 +88,24 @@ class CandidateFinder:
         ties = entries_at(centrality, rows_of(memberships), self._groups[memberships.indices])
         memberships.data = np.where(ties > 0, _LEAST_TIE + (1 - _LEAST_TIE) * ties**2, _OTHER_TIE)
         self._memberships = memberships
-        self._undeniable = binary(matrix.held + matrix.stated @ matrix.doubts)
+        self._held = matrix.held[:, self._listed]
         self._common = self._find_common()
         self._sequences = self._find_sequences()
 
     def find(self, subjects: NDArray[np.intp]) -> Candidates:
-        """The most promising for each subject, each with its strongest evidence."""
+        """The most promising for each of the sorted subjects, each with its strongest evidence."""
+        batches = np.array_split(subjects, len(subjects) // _BATCH + 1)
+        return Candidates(*joined(map(self._find, batches)))
+
+    def _find(self, subjects: NDArray[np.intp]) -> Candidates:
+        matrix = self._matrix
         in_sequence = self._sequences.take(np.isin(self._sequences.subjects, subjects))
         parts = (in_sequence, self._by_groups(subjects), self._by_peers(subjects))
-        found = Candidates(*map(np.concatenate, zip(*parts, strict=True)))
-        found = found.take(entries_at(self._undeniable, found.subjects, found.items) == 0)
+        found = Candidates(*joined(parts))
+        undeniable = binary(matrix.held[subjects] + matrix.stated[subjects] @ matrix.doubts)
+        found = found.take(
+            entries_at(undeniable, subjects.searchsorted(found.subjects), found.items) == 0
+        )
         pairs = encode(found.subjects, found.items)
         order = np.argsort(pairs, kind="stable")
         firsts = np.flatnonzero(ranks_within(pairs[order]) == 0)
@@ -94,14 +118,12 @@ class CandidateFinder:
         found = found.take(order[ranks_within(pairs[order]) == 0])
         found = found._replace(strengths=np.maximum.reduceat(strengths, firsts))
         order = order_within(found.subjects, found.strengths * self._appeals[found.items])
-        subjects = found.subjects[order]
-        # Little can be said with confidence of a subject of which little is known.
-        most = np.minimum(_PER_STATEMENT * self._matrix.degrees[subjects], _MOST_PER_SUBJECT)
-        return found.take(order[ranks_within(subjects) < most])
+        owners = found.subjects[order]
+        return found.take(order[ranks_within(owners) < most_candidates(matrix.degrees[owners])])
 
     def _by_peers(self, subjects: NDArray[np.intp]) -> Candidates:
         peers = self._peers[subjects]
-        counts = peer_counts(self._matrix, peers, self._listed)
+        counts = peer_counts(peers, self._held)
         counts = keep_entries(counts, counts.data > 2)
         rows = rows_of(counts)
         strengths = _PEER_WEIGHT * counts.data / (peers >= 0).sum(axis=1)[rows]
@@ -140,7 +162,7 @@ class CandidateFinder:
         matrix = self._matrix
         holders, items, at = _successions(matrix)
         previous = holders[at[:, None] - np.arange(1, PREDECESSORS + 1)]
-        counts = peer_counts(matrix, previous, self._listed)
+        counts = peer_counts(previous, self._held)
         counts = keep_entries(counts, counts.data >= _FEWEST_PREDECESSORS)
         rows, lacked = rows_of(counts), self._listed[counts.indices]
         latest = previous[rows, 0]

@@ -1,7 +1,8 @@
 """What is known of a subject that may predict its other statements."""
 
 import re
-from collections import Counter
+from array import array
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -27,12 +28,12 @@ def commonest(counts: NDArray[Any], most: int) -> Rows:
 class Clues:
     """The columns are its own items, then what names it, its values' countries and its words."""
 
-    def __init__(self, matrix: Matrix) -> None:
+    def __init__(self, matrix: Matrix, descriptions: Mapping[int, str]) -> None:
         kept = ~matrix.by_property(lambda p: traits(p).housekeeping)
         # Families are left out, since they would give their members away.
         self.items = commonest(matrix.own.getnnz(axis=0) * kept, _MOST_ITEMS)
         self._countries = _countries(matrix)
-        self._fixed = _inbound(matrix), _words(matrix)
+        self._fixed = _inbound(matrix), _words(descriptions, len(matrix.degrees))
 
     def of(self, matrix: Matrix) -> Sparse:
         """Subjects by clues, for the first matrix or one that lacks some of its statements."""
@@ -69,15 +70,13 @@ def _countries(matrix: Matrix) -> Sparse:
     return ones_at(items, matrix.objects[items], (len(matrix.codes), size)) @ located
 
 
-def _words(matrix: Matrix) -> Sparse:
+def _words(descriptions: Mapping[int, str], rows: int) -> Sparse:
     """A description such as "American singer" often says what no statement does."""
-    found = {
-        row: set(_WORD.findall(description.lower()))
-        for row, description in matrix.descriptions.items()
-    }
-    counts = Counter(word for words in found.values() for word in words)
-    common = sorted(counts, key=lambda word: (-counts[word], word))[:_MOST_WORDS]
-    columns = {word: at for at, word in enumerate(common) if counts[word] >= _FEWEST_HOLDERS}
-    pairs = [(row, columns[word]) for row in found for word in found[row] if word in columns]
-    rows, places = np.array(pairs, dtype=np.int32).reshape(-1, 2).T
-    return ones_at(rows, places, (len(matrix.degrees), len(columns)))
+    numbers: dict[str, int] = {}
+    subjects, words = array("i"), array("i")
+    for row, description in descriptions.items():
+        for word in _WORD.findall(description.lower()):
+            subjects.append(row)
+            words.append(numbers.setdefault(word, len(numbers)))
+    found = ones_at(np.asarray(subjects), np.asarray(words), (rows, len(numbers)))
+    return _commonest_columns(found, _MOST_WORDS)

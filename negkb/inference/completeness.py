@@ -15,7 +15,7 @@ from negkb.entities import COMPLETE_FOR
 from negkb.facts import Mask
 from negkb.inference.confidence import recording_shift
 from negkb.inference.families import AWARDS
-from negkb.inference.items import ANY, Codes, Floats, encode, find, split_by
+from negkb.inference.items import ANY, Codes, Floats, encode, find, joined, split_by
 from negkb.inference.matrix import Matrix, Sparse, entries_at, ones_at, rows_of, shown_by_inverses
 from negkb.inference.similarity import Kinds
 from negkb.inference.tables import FEWEST_STATEMENTS, Completeness
@@ -49,7 +49,7 @@ def estimate_completeness(matrix: Matrix, kinds: Kinds) -> Completeness:
     size = len(matrix.codes)
     direct = _direct(matrix)
     by_inverses, by_counts = _inverse_checks(matrix, kinds, direct), _count_checks(matrix, kinds)
-    checks = Checks(*map(np.concatenate, zip(by_inverses, by_counts, strict=True)))
+    checks = Checks(*joined((by_inverses, by_counts)))
     by_property = checks._replace(items=matrix.any_items[checks.items])
     checked = np.bincount(by_property.items, minlength=size)
     fitted = _fit(by_property, np.full(size, logit(_ASSUMED)), spread=2)[checked >= _FEWEST_CHECKS]
@@ -97,7 +97,7 @@ def _direct(matrix: Matrix) -> Sparse:
 
 def _inverse_checks(matrix: Matrix, kinds: Kinds, direct: Sparse) -> Checks:
     shown = [*shown_by_inverses(matrix.store), _nominations_shown(matrix)]
-    subjects, codes = map(np.concatenate, zip(*shown, strict=True))
+    subjects, codes = joined(shown)
     pairs = ones_at(subjects, find(matrix.codes, codes), matrix.stated.shape)
     subjects, items = rows_of(pairs), pairs.indices
     confirmed = entries_at(direct, subjects, items).clip(max=1)

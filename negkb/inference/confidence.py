@@ -35,8 +35,11 @@ _ASKING_GAIN, _LEAST_MISSING = 3, 0.2
 _MOST_ODDS = 2
 
 
+_ONE = np.float32(1)
+
+
 def features(evidence: Evidence) -> Floats:
-    found: Floats = np.log1p(np.array(evidence, dtype=np.float32)).T
+    found: Floats = np.log(np.array(evidence, dtype=np.float32) + _ONE).T
     return found
 
 

@@ -72,7 +72,10 @@ class Eligibility:
         # Few women were physicists, yet nothing bars one. Only an honour can be for one sex.
         if (sort | other).all():
             return mostly
-        return mostly & (theirs <= ours // 50) & self._matrix.by_property(lambda p: p in AWARDS)
+        result: Mask = (
+            mostly & (theirs <= ours // 50) & self._matrix.by_property(lambda p: p in AWARDS)
+        )
+        return result
 
 
 def _promises(matrix: Matrix) -> Sparse:

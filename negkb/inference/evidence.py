@@ -21,8 +21,6 @@ OWN_BIASES = 24
 _AMOUNTS = 5
 TARGET_FEATURES = _AMOUNTS + OWN_BIASES
 _NOBODY = np.zeros(0, dtype=np.int32)
-# A product with it sums short rows several times faster than `sum` does.
-_ONE_EACH = np.ones(PEERS, dtype=np.float32)
 
 
 class Property(NamedTuple):
@@ -185,12 +183,13 @@ class Gatherer:
         with_item = is_holder.take(peers)
         score = lift = top_lift = np.zeros(len(subjects), dtype=np.float32)
         if target.weights is not None and target.lifts is not None:
-            positions, firsts = clues.positions(subjects)
-            held = clues.values.take(positions).astype(np.intp)
+            held, firsts = clues.gather(subjects)
             score = reduce_runs(np.add, target.weights.take(held), firsts)
-            lifts = target.lifts.take(held).astype(np.float32)
+            lifts = target.lifts.take(held)
             lift, top_lift = (reduce_runs(each, lifts, firsts) for each in (np.add, np.maximum))
-        counts = np.stack((peers >= 0, with_item, values.take(peers) > 0)) @ _ONE_EACH
+        # On short rows `einsum` is several times faster than `sum`.
+        marks = peers >= 0, with_item, values.take(peers) > 0
+        counts = (np.einsum("ij->i", each.view(np.uint8)).astype(np.float32) for each in marks)
         evidence = _evidence(
             (*counts, target.property.shares[holdings.groups[subjects]]),
             (values[subjects], holdings.degrees[subjects], holdings.full_degrees[subjects]),
@@ -204,8 +203,12 @@ def _evidence(peers: tuple[Any, ...], sizes: tuple[Any, ...], scores: tuple[Any,
     score, mean_lift, top_lift = scores
     # The network takes log(1 + x), so scores are scaled for that to spread them well.
     score = score * (200 / WEIGHT_SCALE)
+    count, with_item, with_property, group_share = peers
     return Evidence(
-        *peers,
+        count,
+        with_item,
+        with_property,
+        group_share,
         values,
         degree - values,
         full_degree,

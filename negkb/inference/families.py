@@ -1,4 +1,4 @@
-"""The families that people think in: an Oscar rather than its categories, and actors of any sort."""
+"""The families that people think in: an Oscar rather than its categories, or any actor."""
 
 import re
 from collections import Counter, defaultdict

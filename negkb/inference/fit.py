@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from negkb.inference.clues import Clues
 from negkb.inference.completeness import estimate_completeness
 from negkb.inference.ensemble import Ensemble
 from negkb.inference.eras import find_eras
@@ -19,8 +20,10 @@ from negkb.store.reader import Store
 def write_inference(store: Store, options: Options | None = None) -> None:
     options = options or Options()
     matrix = Matrix.read(store)
-    kinds = find_kinds(matrix)
-    predictor = train(matrix, kinds, np.random.default_rng(options.seed))
+    descriptions = matrix.read_descriptions()
+    kinds, clues = find_kinds(matrix, descriptions), Clues(matrix, descriptions)
+    del descriptions
+    predictor = train(matrix, kinds, clues, np.random.default_rng(options.seed))
     peers = find_peers(matrix, kinds, kinds.groups != NO_GROUP)
     models = (
         holdings_of(matrix, kinds, peers),

@@ -1,6 +1,7 @@
 """Items: the things that a subject can hold, each a property with an object or with any value."""
 
 from bisect import bisect_left
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -48,12 +49,18 @@ def find_one(ordered: NDArray[Any], value: int) -> int | None:
     return at if at < len(view) and view[at] == value else None
 
 
+def joined(parts: Iterable[Sequence[NDArray[Any]]]) -> list[NDArray[Any]]:
+    """Concatenate the parts' first arrays, their second, and so on."""
+    return [np.concatenate(arrays) for arrays in zip(*parts, strict=True)]
+
+
 def ranks_within(runs: NDArray[Any]) -> Rows:
     """0, 1, 2 and so on, starting again wherever the value changes."""
     positions = np.arange(len(runs), dtype=np.int32)
     is_first = np.ones(len(runs), dtype=bool)
     is_first[1:] = runs[1:] != runs[:-1]
-    return positions - np.maximum.accumulate(np.where(is_first, positions, 0))
+    positions -= np.maximum.accumulate(positions * is_first)
+    return positions
 
 
 def order_within(runs: NDArray[Any], scores: NDArray[Any]) -> NDArray[np.intp]:
@@ -94,20 +101,27 @@ class Lists(NamedTuple):
         return self.values[starts[row] : starts[row + 1]]
 
     def lengths(self, rows: NDArray[Any]) -> Rows:
-        return self.starts[rows + 1] - self.starts[rows]
+        lengths: Rows = self.starts[1:].take(rows) - self.starts.take(rows)
+        return lengths
 
     def positions(self, rows: NDArray[Any]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
         """Where these rows' values are, and where each row begins among those."""
         lengths = self.lengths(rows)
-        ends = np.cumsum(lengths, dtype=np.intp)
-        firsts = ends - lengths
-        positions = np.repeat(self.starts[rows] - firsts, lengths)
-        return positions + np.arange(len(positions)), firsts
+        firsts = np.cumsum(lengths, dtype=np.intp) - lengths
+        positions = np.repeat(self.starts.take(rows) - firsts, lengths)
+        positions += np.arange(len(positions))
+        return positions, firsts
+
+    def gather(self, rows: NDArray[Any]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        """These rows' values, ready to index with, and where each row begins among them."""
+        positions, firsts = self.positions(rows)
+        positions[:] = self.values.take(positions)
+        return positions, firsts
 
 
-def reduce_runs(ufunc: np.ufunc, values: NDArray[Any], firsts: NDArray[np.intp]) -> Floats:
+def reduce_runs(ufunc: Any, values: NDArray[Any], firsts: NDArray[np.intp]) -> Floats:
     """Reduce the runs that begin at `firsts`. An empty run gives zero."""
     result = np.zeros(len(firsts), dtype=np.float32)
     filled = firsts < np.append(firsts[1:], len(values))
-    result[filled] = ufunc.reduceat(values, firsts[filled], dtype=np.float32)
+    result[filled] = ufunc.reduceat(values, firsts[filled])
     return result

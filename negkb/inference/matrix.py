@@ -16,6 +16,7 @@ from negkb.inference.items import ANY, Codes, any_code, encode, find, objects_of
 from negkb.knowledge.properties import HUMAN, traits
 from negkb.store.columns import NO_VALUE, Rows
 from negkb.store.reader import Store
+from negkb.store.records import DESCRIPTION
 
 Sparse: TypeAlias = Any
 
@@ -82,9 +83,8 @@ class Matrix:
         )
         shape = (len(store.keys), len(codes))
         stated = ones_at(np.concatenate(subjects), codes.searchsorted(direct)[items], shape)
-        return cls(
-            store, codes, stated, implies, ones_at(*codes.searchsorted(doubts), implies.shape)
-        )
+        held, doubted = codes.searchsorted(doubts)
+        return cls(store, codes, stated, implies, ones_at(held, doubted, implies.shape))
 
     def without(self, hidden: Mask) -> "Matrix":
         """A copy that lacks some entries of `stated`."""
@@ -122,7 +122,7 @@ class Matrix:
         entries = (stated.data, (rows_of(stated), self.any_items[stated.indices]))
         return sparse.csr_matrix(entries, shape=stated.shape)
 
-    @cached_property
+    @property
     def own(self) -> Sparse:
         """What is stated, with the "any" items but without families."""
         return binary(self.stated + self.values)
@@ -131,11 +131,11 @@ class Matrix:
     def degrees(self) -> Rows:
         return np.diff(self.stated.indptr)
 
-    @cached_property
-    def descriptions(self) -> dict[int, str]:
+    def read_descriptions(self) -> dict[int, str]:
         """By row, for the subjects that have more than a class."""
-        store, rows = self.store, np.flatnonzero(self.degrees > 1).tolist()
-        return {row: text for row in rows if (text := store.description(store.id_at(row)))}
+        texts = ((row, record[DESCRIPTION]) for row, record in self.store.records())
+        is_described = (self.degrees > 1).data
+        return {row: text for row, text in texts if text and is_described[row]}
 
     @cached_property
     def people(self) -> Rows:
@@ -163,7 +163,10 @@ class Matrix:
     def by_property(self, describe: Callable[[str], Any], dtype: Any = bool) -> NDArray[Any]:
         """For each item, what the function says of its property."""
         rows, at = np.unique(self.properties, return_inverse=True)
-        return np.array([describe(self.store.id_at(row)) for row in rows.tolist()], dtype=dtype)[at]
+        result: NDArray[Any] = np.array(
+            [describe(self.store.id_at(row)) for row in rows.tolist()], dtype=dtype
+        )[at]
+        return result
 
     def items_at(self, span: slice | NDArray[np.intp]) -> Rows:
         """The item of each statement in a part of the store's columns."""

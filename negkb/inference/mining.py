@@ -1,4 +1,4 @@
-"""The paper's Algorithm 1: what random peers of each occupation or class have, and a subject lacks."""
+"""The paper's Algorithm 1: what random peers in each occupation have, and a subject lacks."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from negkb.inference.families import OCCUPATION
-from negkb.inference.items import ANY, Floats, Lists, encode, order_within, ranks_within
+from negkb.inference.items import ANY, Floats, Lists, encode, joined, order_within, ranks_within
 from negkb.inference.matrix import Matrix, Sparse, entries_at, keep_entries, rows_of
 from negkb.inference.similarity import CLASS
 from negkb.inference.tables import PEERS
@@ -52,7 +52,7 @@ class Miner:
     def mine(self, subjects: NDArray[np.intp], k: int) -> Mined:
         """Each subject's k most frequent candidates."""
         parts = (self._top(*batch, k) for batch in self._count(subjects))
-        return Mined(*map(np.concatenate, zip(*parts, strict=True)))
+        return Mined(*joined(parts))
 
     def frequencies(self, subjects: Rows, items: Rows) -> Floats:
         """The PEER feature of any pairs."""

@@ -44,7 +44,8 @@ class FileEmbeddings:
             raise SourceError(f"{path} isn't in Wikipedia2Vec's text format: {error}") from error
 
     def vectors(self, rows: NDArray[Any], item: int) -> Floats:
-        return self._vectors[find(self.rows, rows)]
+        result: Floats = self._vectors[find(self.rows, rows)]
+        return result
 
 
 class StoreEmbeddings:
@@ -109,7 +110,8 @@ class Pivot:
         labels = np.repeat((1.0, -1.0), size)
         vectors = self._embeddings.vectors(np.append(examples, subjects), item)
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9
-        given, asked = np.split(np.column_stack((vectors, np.ones(len(vectors)))), [len(examples)])
+        inputs: NDArray[np.float64] = np.column_stack((vectors, np.ones(len(vectors))))
+        given, asked = inputs[: len(examples)], inputs[len(examples) :]
         inverse = np.linalg.inv(given.T @ given + _RIDGE * np.eye(given.shape[1]))
         scores: NDArray[Any] = asked @ (inverse @ (given.T @ labels))
         # A subject that was an example gets the score of a classifier trained without it.

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from negkb.facts import Mask
-from negkb.inference.candidates import CandidateFinder, Candidates
+from negkb.inference.candidates import CandidateFinder, Candidates, most_candidates
 from negkb.inference.eligibility import Eligibility
-from negkb.inference.items import Floats, split_by
+from negkb.inference.items import Floats, joined, split_by
 from negkb.inference.matrix import Matrix
 from negkb.inference.scoring import Scorer
 from negkb.inference.selection import select
@@ -18,7 +18,8 @@ from negkb.inference.tables import BY_PEERS, BY_SEQUENCE, FEWEST_STATEMENTS, NEG
 from negkb.knowledge.properties import traits
 from negkb.store.columns import Rows
 
-_BATCH = 150_000
+# In candidates, at most.
+_BATCH = 2_000_000
 # From this share on, the closest peers are better evidence than a whole group.
 _TELLING_SHARE = 0.15
 
@@ -39,7 +40,8 @@ class Ranker:
         matrix, kinds = self._matrix, self._kinds
         appeals = self._eligibility.appeals(modelled, self._scorer.can_deny_all(), kinds.prominence)
         finder = CandidateFinder(matrix, self._peers, kinds.centrality, appeals)
-        for batch in np.array_split(self.subjects, len(self.subjects) // _BATCH + 1):
+        room = np.cumsum(most_candidates(matrix.degrees[self.subjects]))
+        for batch in np.split(self.subjects, np.flatnonzero(np.diff(room // _BATCH))):
             found = finder.find(batch)
             found = found.take(self._eligibility.suits(found.subjects, found.items))
             entries = self.describe(found)
@@ -98,5 +100,5 @@ def _take_first(marks: Mask) -> NDArray[np.intp]:
 
 
 def collect(parts: Iterable[Ranked], rows: int) -> Negatives:
-    subjects, entries = map(np.concatenate, zip(*parts, strict=True))
+    subjects, entries = joined(parts)
     return Negatives(subjects.searchsorted(np.arange(rows + 1)).astype(np.int32), entries)

@@ -51,7 +51,10 @@ def select(
     order = order[ranks_within(subjects[order]) < MOST_NEGATIVES]
     is_filler = np.zeros(len(kept), dtype=bool)
     is_filler[asides] = ranks > 0
-    return kept[order[~is_filler[order] | (ranks_within(subjects[order]) < _FILL_TO)]]
+    result: NDArray[np.intp] = kept[
+        order[~is_filler[order] | (ranks_within(subjects[order]) < _FILL_TO)]
+    ]
+    return result
 
 
 def _unfolded(
@@ -76,4 +79,7 @@ def _unfolded(
     is_kept = np.ones(len(items), dtype=bool)
     is_kept[narrow[is_folded]] = False
     kept = np.flatnonzero(is_kept)
-    return kept[ranks_by(encode(subjects[kept], topics[kept]), scores[kept]) == 0]
+    result: NDArray[np.intp] = kept[
+        ranks_by(encode(subjects[kept], topics[kept]), scores[kept]) == 0
+    ]
+    return result

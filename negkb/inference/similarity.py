@@ -1,5 +1,6 @@
 """Finds each subject's kind, such as its main occupation, and the most similar others of it."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -33,13 +34,13 @@ class Kinds(NamedTuple):
     full_degrees: Floats
 
 
-def find_kinds(matrix: Matrix) -> Kinds:
+def find_kinds(matrix: Matrix, descriptions: Mapping[int, str]) -> Kinds:
     chosen = matrix.store.about.peer_properties
     precedence = matrix.by_property(
         lambda p: 3 if p in chosen else {OCCUPATION: 2, CLASS: 1}.get(p, 0), np.int8
     ) * (matrix.objects != ANY)
     memberships = keep_entries(matrix.held, precedence[matrix.held.indices] > 0)
-    centrality = _centrality(matrix, memberships)
+    centrality = _centrality(matrix, memberships, descriptions)
     subjects, items = rows_of(centrality), centrality.indices
     sizes = matrix.counts[items]
     fitness = centrality.data * np.minimum(sizes / _LARGE_GROUP, 1) ** 0.5 * sizes**0.1
@@ -117,7 +118,7 @@ def unit_rows(vectors: Sparse) -> Sparse:
     return vectors
 
 
-def _centrality(matrix: Matrix, memberships: Sparse) -> Sparse:
+def _centrality(matrix: Matrix, memberships: Sparse, descriptions: Mapping[int, str]) -> Sparse:
     """What a subject's description calls it counts most, then how like the other members it is."""
     subjects, items = rows_of(memberships), memberships.indices
     # Occupations are compared with occupations, and classes with classes.
@@ -129,7 +130,7 @@ def _centrality(matrix: Matrix, memberships: Sparse) -> Sparse:
     best = np.zeros(len(sizes), dtype=np.float32)
     np.maximum.at(best, rivals[at], likeness)
     likeness /= best[rivals[at]]
-    mentions = _mentions(matrix, subjects[at], items[at])
+    mentions = _mentions(matrix, subjects[at], items[at], descriptions)
     data = np.ones(len(items), dtype=np.float32)
     data[at] = np.where(np.isnan(mentions), 0.85 * likeness, 0.4 * likeness + 0.6 * mentions)
     return sparse.csr_matrix((data, items, memberships.indptr), shape=memberships.shape)
@@ -153,7 +154,9 @@ def _likeness(matrix: Matrix, subjects: Rows, items: Rows) -> Floats:
     return likeness
 
 
-def _mentions(matrix: Matrix, subjects: Rows, items: Rows) -> Floats:
+def _mentions(
+    matrix: Matrix, subjects: Rows, items: Rows, descriptions: Mapping[int, str]
+) -> Floats:
     """1 for what a description names first, less for the later, and NaN where it names none."""
     store = matrix.store
     mentions = np.full(len(items), np.nan, dtype=np.float32)
@@ -161,7 +164,7 @@ def _mentions(matrix: Matrix, subjects: Rows, items: Rows) -> Floats:
     names = {item: _text(store.label_at(matrix.objects[item])) for item in set(items.tolist())}
     chosen = np.flatnonzero(is_occupation)
     for subject, at in split_by(subjects[chosen]):
-        if description := matrix.descriptions.get(subject):
+        if description := descriptions.get(subject):
             text, found = _text(description), [names[i] for i in items[chosen[at]].tolist()]
             ends = [text.find(name) + len(name) if name in text else 0 for name in found]
             first = min(filter(None, ends), default=0)

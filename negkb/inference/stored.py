@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
 from negkb.errors import LookupFailedError
 from negkb.facts import Estimate, Scores
@@ -31,7 +30,7 @@ from negkb.store.reader import Store
 
 # Exponents and floors of the parts of `expectedness`.
 _CENTRALITY, _PROMINENCE, _SURPRISE = 2, 3, 0.6
-_LEAST_SURPRISE, _UNTIMELY = 0.002, 0.001
+_LEAST_PART, _LEAST_SURPRISE, _UNTIMELY = 0.05, 0.002, 0.001
 # Who may still win an award wasn't passed over, and may have won it since the data was made.
 _STILL_ACTIVE = 0.62
 
@@ -49,6 +48,8 @@ class StoredInference:
         self._reasons = Reasons(store, tables)
         self._items = lru_cache(1 << 13)(self._find_items)
         self._target = lru_cache(1 << 13)(self._find_target)
+        # A list asks for confidences and then for expectedness, of the same entities.
+        self._scores = lru_cache(8)(self._score_all)
 
     def negatives(self, subject: str) -> Sequence[Estimate]:
         row = self._store.row(subject)
@@ -92,16 +93,7 @@ class StoredInference:
         return Estimate(property, object, confidence, interest, why, count / total)
 
     def confidences(self, among: Keys, property: str, object: str | None) -> Scores:
-        found = np.full(len(among), np.nan, dtype=np.float32)
-        if target := self._target(property, object):
-            at, rows = self._with_peers(self._store.rows(among))
-            found[at] = self._scorer.many(rows, target)[0].confidence
-            if target.is_whole:
-                positions, firsts = self._listed.positions(rows)
-                listed = np.flatnonzero(self._listed.values[positions] == target.item)
-                owners = firsts.searchsorted(listed, side="right") - 1
-                found[at[owners]] = self._listed_confidences[positions[listed]]
-        return found
+        return self._scores(among.tobytes(), property, object)[0].copy()
 
     def expectedness(
         self,
@@ -110,40 +102,50 @@ class StoredInference:
         lacked: Sequence[tuple[str, str | None]],
     ) -> Scores:
         rows = self._store.rows(among)
-        prominence = np.append(self._tables.standing.prominence[rows[rows >= 0]], 0)
-        found = np.zeros(len(rows), dtype=np.float32)
-        found[rows >= 0] = prominence[:-1]
-        found = (found + 0.05) ** _PROMINENCE
+        prominence = self._tables.standing.prominence[rows] * (rows >= 0)
+        found: Scores = (prominence + _LEAST_PART) ** _PROMINENCE
         for property, object in held:
-            found *= self._centrality(rows, self._items(property, object)) ** _CENTRALITY
-        at, known = self._with_peers(rows)
-        for target in filter(None, (self._target(*each) for each in lacked)):
-            score, _ = self._scorer.many(known, target)
-            surprise = np.full(len(rows), _LEAST_SURPRISE, dtype=np.float32)
-            surprise[at] += score.expectation
-            found *= surprise ** (_SURPRISE / len(lacked))
-            found[at[score.untimely]] *= _UNTIMELY
-            if self._reasons.ids(target.item)[0] in AWARDS:
-                found *= np.where(self._tables.eras.is_past[rows], 1, _STILL_ACTIVE)
+            found *= (
+                self._centrality(rows.clip(min=0), self._items(property, object)) ** _CENTRALITY
+            )
+        for property, object in lacked:
+            _, expectation, weight = self._scores(among.tobytes(), property, object)
+            found *= weight * (expectation + _LEAST_SURPRISE) ** (_SURPRISE / len(lacked))
         return found.clip(min=np.finfo(np.float32).tiny)
 
-    def _with_peers(self, rows: Rows) -> tuple[NDArray[np.intp], Rows]:
-        at = np.flatnonzero(rows >= 0)
-        at = at[self._tables.holdings.peers[rows[at], 0] >= 0]
-        return at, rows[at]
+    def _score_all(self, keys: bytes, property: str, object: str | None) -> tuple[Scores, ...]:
+        """Confidences, the chances of having it on record, and weights for timeliness."""
+        rows = self._store.rows(np.frombuffer(keys, dtype=np.int64))
+        confidence, expectation, weight = (
+            np.full(len(rows), x, np.float32) for x in (np.nan, 0, 1)
+        )
+        if (target := self._target(property, object)) is None:
+            return confidence, expectation, weight
+        at = np.flatnonzero((rows >= 0) & (self._tables.holdings.peers[rows, 0] >= 0))
+        rows = rows[at]
+        score, _ = self._scorer.many(rows, target)
+        confidence[at], expectation[at] = score.confidence, score.expectation
+        if property in AWARDS:
+            weight[:] = _STILL_ACTIVE
+            weight[at[self._tables.eras.is_past[rows]]] = 1
+        weight[at[score.untimely]] = _UNTIMELY
+        if target.is_whole:
+            positions, firsts = self._listed.positions(rows)
+            listed = np.flatnonzero(self._listed.values[positions] == target.item)
+            owners = firsts.searchsorted(listed, side="right") - 1
+            confidence[at[owners]] = self._listed_confidences[positions[listed]]
+        return confidence, expectation, weight
 
     def _centrality(self, rows: Rows, items: Sequence[int]) -> Scores:
         """The same for all, unless the items are occupations or classes."""
         _, kinds, centrality = self._tables.standing
-        positions, firsts = kinds.positions(rows.clip(min=0))
+        positions, firsts = kinds.positions(rows)
         is_asked = np.zeros(len(self._tables.holdings.codes), dtype=bool)
         is_asked[list(items)] = True
-        found = centrality[positions] * is_asked[kinds.values[positions]]
-        return (
-            reduce_runs(np.maximum, found, firsts).clip(min=0.05)
-            if found.any()
-            else np.ones(1, np.float32)
-        )
+        found = centrality.take(positions) * is_asked.take(kinds.values.take(positions))
+        if not found.any():
+            return np.ones(len(rows), dtype=np.float32)
+        return reduce_runs(np.maximum, found, firsts).clip(min=_LEAST_PART)
 
     def _find_items(self, property: str, object: str | None) -> list[int]:
         """The items that stand for the object."""

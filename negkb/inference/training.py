@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 from negkb.inference.associations import choose_targets, fit_associations
 from negkb.inference.clues import Clues, commonest
@@ -44,14 +45,14 @@ def holdings_of(matrix: Matrix, kinds: Kinds, peers: Rows) -> Holdings:
     )
 
 
-def peer_counts(matrix: Matrix, peers: Rows, items: Rows) -> Sparse:
-    """How many of each row of peers have each of the items."""
-    rows, places = np.nonzero(peers >= 0)
-    chosen = ones_at(rows, peers[rows, places], (len(peers), matrix.held.shape[0]))
-    return chosen @ matrix.held[:, items]
+def peer_counts(peers: Rows, held: Sparse) -> Sparse:
+    """How many of each row of peers have each of the columns."""
+    ones = (peers >= 0).ravel().astype(np.float32)
+    entries = ones, peers.clip(min=0).ravel(), np.arange(len(peers) + 1) * peers.shape[1]
+    return sparse.csr_matrix(entries, shape=(len(peers), held.shape[0])) @ held
 
 
-def train(matrix: Matrix, kinds: Kinds, random: np.random.Generator) -> Predictor:
+def train(matrix: Matrix, kinds: Kinds, clues: Clues, random: np.random.Generator) -> Predictor:
     """Everything is fitted without the hidden facts, as it is without the truly missing ones."""
     chances = matrix.degrees.clip(max=30) * (matrix.degrees >= FEWEST_STATEMENTS)
     is_trainee = random.random(len(chances)) * chances.sum() < chances * _MOST_SUBJECTS
@@ -59,7 +60,7 @@ def train(matrix: Matrix, kinds: Kinds, random: np.random.Generator) -> Predicto
     thinned = matrix.without(
         is_trainee[rows_of(stated)] & (random.random(stated.nnz) < HIDDEN_SHARE)
     )
-    targets, clues = choose_targets(matrix), Clues(matrix)
+    targets = choose_targets(matrix)
     given = clues.of(thinned)
     untrained = _untrained(random)
     fitted = fit_associations(thinned, targets, given, clues.items)
@@ -72,7 +73,7 @@ def train(matrix: Matrix, kinds: Kinds, random: np.random.Generator) -> Predicto
     network = untrained
     if found.nnz >= _FEWEST_FINDS:
         gatherer = Gatherer(holdings_of(thinned, kinds, peers), predictor)
-        counts = peer_counts(thinned, peers[trainees], targets)
+        counts = peer_counts(peers[trainees], thinned.held[:, targets])
         held = thinned.held[trainees][:, targets]
         drawn = _draw(counts, held, found, random)
         network = _fit(untrained, _examples(gatherer, trainees, targets, *drawn), random)

@@ -39,7 +39,10 @@ def test_a_reason_has_real_numbers_and_names(infer):
 
 def test_predecessors_in_an_office_are_peers(infer):
     def career(n):
-        return [f"P39 Q40 P580=@{1900 + 4 * n}"] * (n < 7) + ["P69 Q31" if n < 6 else "Y1 P69"]
+        return [f"P39 Q40 P580=@{1900 + 4 * n}"] * (n < 7) + [
+            f"P69 Q{31 if n < 6 else 30}",
+            "Y1 P69",
+        ]
 
     why = found(infer(*NAMES, *crowd(200, career)), "Q1006")["P69", "Q31"].why
     assert why == (
