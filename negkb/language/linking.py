@@ -58,7 +58,9 @@ class Linker:
     def candidates(self, name: str) -> Sequence[Candidate]:
         """What a name that stands alone may mean, the likeliest first."""
         key = name_key(name)
-        keys = [key, *key_singulars(key)[:1], key.removeprefix("the "), key.removeprefix("a ")]
+        article, _, rest = key.partition(" ")
+        bare = rest if rest and article in ("a", "an", "the") else key
+        keys = [key, bare, *key_singulars(bare)[:1]]
         keys = [NICKNAMES[each] for each in keys if each in NICKNAMES] or keys
         keys = list(dict.fromkeys([REFERENTS[key][0], *keys] if key in REFERENTS else keys))
         found = [
@@ -78,8 +80,11 @@ class Linker:
             key, single = lattice.key(span), span[1] - span[0] == 1
             if single and not lattice.is_capital(span[0]):
                 for word in likely_slips(key):
-                    if word in SMALL_WORDS or word in NOUNS or word in VERBS or word in REFERENTS:
+                    if word in SMALL_WORDS or _is_worded([word]):
                         lattice.add_wording(span, word, CONTENT)
+                if key.endswith(("ing", "ed", "ly")):
+                    # "Touring" is a word that the tables lack, and no slip for Turing.
+                    continue
             forms = [(key, False), *((each, True) for each in key_singulars(key)[:1])]
             for form, inflected in forms:
                 found = self._names.similar(form)

@@ -84,7 +84,12 @@ def _entries(store: Store, uses: Sequence[int]) -> Iterator[Entry]:
                     for short in short_names(name, key, is_person=people[row]):
                         yield short, row, Match.SHORT
     yield from _demonyms(store)
-    yield from ((_WORD + word, 0, Match.LABEL) for word in words)
+    yield from word_entries(words)
+
+
+def word_entries(words: Iterable[str]) -> Iterator[Entry]:
+    """The words that names are made of, which a typo is corrected to."""
+    return ((_WORD + word, 0, Match.LABEL) for word in words)
 
 
 def _terms(store: Store) -> Iterator[tuple[int, str, Sequence[str]]]:

@@ -22,10 +22,9 @@ def slips(word: str) -> set[str]:
 def likely_slips(word: str) -> set[str]:
     """The slips that hardly ever turn one English word into another."""
     near = slips(word)
-    if len(word) >= _LONG_WORD:
-        return near
     swaps = {each for each in near if len(word) > 3 and sorted(each) == sorted(word)}
-    return swaps | near & {"without"}
+    resized = {each for each in near if len(each) != len(word) >= _LONG_WORD}
+    return swaps | resized | near & {"without"}
 
 
 def is_same_given_name(typed: str, known: str) -> bool:

@@ -37,6 +37,8 @@ class Clause:
     # "With children", "whose father is", "has an Oscar".
     owning: bool = False
     negations: int = 0
+    # The clause whose verb it shares, and so its tense.
+    continues: "Clause | None" = None
 
     def has(self, *tags: Tag) -> bool:
         return any(piece.tag in tags for piece in self.pieces)

@@ -143,7 +143,7 @@ class Describer:
         clause.owning = clause.owning or before.owning
         found = self._meant.of(clause, words, object, target, "with" if before.owning else "be")
         if found:
-            clause.words = clause.words or words
+            clause.words, clause.continues = clause.words or words, before.continues or before
         return found
 
     def _exclude(self, description: Description, clause: Clause, target: Target) -> None:

@@ -130,7 +130,7 @@ class Frames:
             return None
         has, lacks = (names[1][0], names[0][0]) if negated[0] else (names[0][0], names[1][0])
         conditions: tuple[Condition, ...] = ()
-        if any(each.tag in (Tag.NOUN, Tag.VERB) for each in halves[0]):
+        if any(each.tag in (Tag.NOUN, Tag.VERB) and each.key != "got" for each in halves[0]):
             affirmed = [each for each in halves[0] if each.tag is not Tag.NOT]
             asked = self._lists.read(affirmed, counting=False).question
             if asked.kind != "values" or len(asked.conditions) > 1:

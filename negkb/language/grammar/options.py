@@ -22,6 +22,8 @@ _KNOWN_BY_SURNAME = 3.0
 # How much it counts that a property is the usual one for an object, and the least fit of any pair
 # that the data shows.
 _BY_USE, _SHOWN = 0.4, 0.8
+# The least weight of a sense that is believed where the data says nothing of the object.
+_LIKELY = 0.6
 _YEARS = range(500, 2200)
 
 
@@ -141,6 +143,9 @@ class Options:
                     if implied
                     else self._fit(name, candidate, sense)
                 )
+                if fit == UNTOLD and not inverse and meaning.named.get(sense, 1) < _LIKELY:
+                    # Two long shots make a misreading, and its answer would be a false "no".
+                    continue
                 if fit and not inverse and name.tag is not Tag.ADJECTIVE:
                     # Of the namesakes and the properties, the usual pair is the likeliest.
                     fit *= ((1 + counts.get(property, 0)) / (1 + most)) ** _BY_USE
@@ -186,12 +191,12 @@ class Options:
         """Whether the noun stands for any value: "never directed a film", "joined no party"."""
         if name.key in NOUNS and sense.turned() in NOUNS[name.key].named:
             return sense.property not in ("P106", "P31", "P136")
-        if name.key not in KINDS or id != name.candidates[0].id:
+        is_occupation = "P106" in self._plausibility.roles(id)
+        if name.key not in KINDS or id != name.candidates[0].id or is_occupation:
             return False
         if sense.inverse:
             return sense.turned() in KINDS[name.key].named
-        is_typical = self._plausibility.is_typical(id, sense.property)
-        return is_typical and "P106" not in self._plausibility.roles(id)
+        return self._plausibility.is_typical(id, sense.property)
 
 
 def _ranked(options: Iterable[Option]) -> Sequence[Option]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from negkb.knowledge.properties import traits
 from negkb.language.grammar.clauses import Clause
 from negkb.language.grammar.options import Option
-from negkb.language.pieces import Tag
+from negkb.language.pieces import AUXILIARIES, TENSES, Tag
 from negkb.question import Condition, Pattern, Tense
 
 _AWARDS = ("P166", "P1411")
@@ -99,8 +99,7 @@ def add_clause(parts: list[Part], clause: Clause, options: Sequence[Option]) -> 
     previous.clauses.append(clause)
     previous.options.append(options)
     if not clause.auxiliary:
-        clause.pieces += [each for each in previous.clause.pieces if each.tag is Tag.EVER]
-        clause.auxiliary = previous.clause.auxiliary
+        clause.continues = previous.clause
 
 
 def is_symmetric(pattern: Pattern) -> bool:
@@ -114,6 +113,8 @@ def _finished(pattern: Pattern, tense: Tense) -> Pattern:
 def _tense(clause: Clause, pattern: Pattern, negated: bool) -> Tense:
     if not traits(pattern.property).present:
         return "usual"
+    if clause.continues and not clause.has(*TENSES, *AUXILIARIES):
+        return _tense(clause.continues, pattern, negated)
     if clause.has(Tag.ANYMORE, Tag.FORMER):
         return "no_longer"
     if clause.has(Tag.NOW) and not clause.has(Tag.EVER):

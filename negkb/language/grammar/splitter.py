@@ -153,10 +153,9 @@ class _Splitter:
 
     def _take_noun(self, piece: Piece) -> None:
         clause = self._clause
-        if clause.has(Tag.NOUN) and (
-            (clause.pieces[-1].tag in (Tag.THE, Tag.A) and not clause.has(Tag.VERB, *AUXILIARIES))
-            or any(word.piece.possessive for word in clause.words)
-        ):
+        # "The father of the wife of X" and "X's wife's father" go by way of someone else.
+        is_chained = [each.key for each in clause.pieces[-2:]] == ["of", "the"]
+        if clause.has(Tag.NOUN) and (is_chained or any(w.piece.possessive for w in clause.words)):
             raise UnclearError(clause.pieces[0], piece)
         if clause.object is None:
             clause.in_head = self._in_head
@@ -197,6 +196,8 @@ class _Splitter:
             if piece.before == "-" or (modifies and clause.object.tag is not Tag.CLASS):
                 clause.words.append(Word(piece, False, _OPEN))
                 return
+        if clause.pieces and clause.pieces[-1].tag in (Tag.THE, Tag.A):
+            raise UnclearError(piece)
         self._in_head = False
         if clause.object is None and clause.has(Tag.VERB) and clause.negations:
             self._close()

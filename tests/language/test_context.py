@@ -1,0 +1,67 @@
+import pytest
+
+from negkb.evaluation.lists import notation
+from negkb.language.context import complete
+
+
+def converse(kb, *texts, shown=()):
+    question = None
+    for text in texts:
+        question = complete(kb.read(text), question, kb.reader, shown)
+    return question
+
+
+@pytest.mark.parametrize(
+    ("first", "then", "whole"),
+    [
+        ("Children of Tom Hanks", "and Einstein?", "Children of Einstein"),
+        ("Children of Tom Hanks", "Where was he born?", "Where was Tom Hanks born?"),
+        ("Children of Tom Hanks", "what about his wife?", "Tom Hanks's wife"),
+        ("Children of Tom Hanks", "how many?", "How many children does Tom Hanks have?"),
+        ("Children of Tom Hanks", "no, Niels Bohr", "Children of Niels Bohr"),
+        ("Who directed Titanic?", "who wrote it?", "Who wrote Titanic?"),
+        ("Did Hawking win an Oscar?", "what about a Nobel?", "Did Hawking win a Nobel?"),
+        ("Did Hawking win a Nobel?", "and Bohr?", "Did Bohr win a Nobel?"),
+        ("Who is Spielberg?", "films he directed", "values Q8877: P31=Q11424, ~P57"),
+        ("actors without an Oscar", "only the German ones", "German actors without an Oscar"),
+        ("films without an Oscar", "only the German ones", "German films without an Oscar"),
+        ("actors without an Oscar", "what about directors?", "directors without an Oscar"),
+        ("actors without an Oscar", "and an Emmy?", "actors without an Emmy"),
+        ("actors without an Oscar", "which of them are married?", "married actors with no Oscar"),
+        ("German actors with no Oscar", "only the French ones", "French actors with no Oscar"),
+        ("NATO members", "except Germany", "NATO members other than Germany"),
+        ("Where was Einstein born?", "I meant Marie Curie", "Where was Marie Curie born?"),
+    ],
+)
+def test_a_follow_up_reads_like_the_whole_question(slice_kb, first, then, whole):
+    expected = whole if ":" in whole else notation(slice_kb.read(whole))
+    assert not expected.startswith(("declined", "clarify"))
+    assert notation(converse(slice_kb, first, then)) == expected
+
+
+def test_a_description_corrects_to_a_namesake(slice_kb):
+    first = converse(slice_kb, "Tell me about Hawking")
+    corrected = converse(slice_kb, "Tell me about Bohr", "no, I meant the mathematician")
+    assert first.subject == "Q17714"
+    assert slice_kb.facts.label(corrected.subject) == "Harald Bohr"
+
+
+def test_a_pronoun_that_the_topic_does_not_fit_means_the_answer(slice_kb):
+    question = converse(slice_kb, "Who directed Titanic?", "Where was he born?", shown=["Q42574"])
+    assert question.subject == "Q42574"
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["Where was he born?"],
+        ["and Einstein?"],
+        ["actors without an Oscar", "Where was he born?"],
+        ["Who is Marie Curie?", "Where was he born?"],
+        ["What is the capital of France?", "only the married ones"],
+    ],
+)
+def test_a_follow_up_with_nothing_to_refer_to_is_declined(slice_kb, texts):
+    question = converse(slice_kb, *texts)
+    assert question.kind == "declined"
+    assert "whole question" in question.problem

@@ -1,0 +1,168 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import negkb
+from negkb.evaluation.lists import list_questions, notation, read_cases
+from negkb.language.reader import LONGEST_QUESTION
+from negkb.language.wording import NOUNS, SMALL_WORDS
+from negkb.question import Question
+from tests.worlds import build_world
+
+READINGS = list(read_cases((Path(__file__).parent / "readings.txt").read_text("utf-8")))
+TWINS = """
+    Q5 human
+    P19 place of birth
+    P106 occupation
+    P9001 favourite dish
+    Q10 painter
+    Q11 chemist
+    Q12 Lund
+    Q13 Oslo
+    Q14 goulash
+    Q20 Kim Berg | P31 Q5 | P106 Q10 | P19 Q12
+    Q21 Kim Berg | P31 Q5 | P106 Q11 | P19 Q13
+    Q22 Åsa Lönn | P31 Q5 | P106 Q11 | P9001 Q14
+"""
+
+
+@pytest.fixture(scope="module")
+def twins(tmp_path_factory):
+    return negkb.open_store(build_world(tmp_path_factory.mktemp("twins") / "store", TWINS))
+
+
+@pytest.mark.parametrize("cases", [list_questions(), READINGS], ids=["lists", "others"])
+def test_wordings_are_read_right(slice_kb, cases):
+    read = {text: notation(slice_kb.read(text)) for text, _ in cases}
+    assert read == dict(cases)
+
+
+@pytest.mark.parametrize(
+    ("text", "part", "nearest"),
+    [
+        (
+            "Who is the oldest actor without an Oscar?",
+            "oldest",
+            "Who is the actor without an Oscar?",
+        ),
+        ("Did Tom Hanks win an Oscar in 1994?", "in 1994", "Did Tom Hanks win an Oscar?"),
+        ("Who was Tom Hanks's second wife?", "second", "Who was Tom Hanks's wife?"),
+        ("tall actors without an Oscar", "tall", "actors without an Oscar"),
+    ],
+)
+def test_what_is_not_understood_is_named_and_the_rest_offered(sample_kb, text, part, nearest):
+    question = sample_kb.read(text)
+    assert question.kind == "declined"
+    assert f'"{part}"' in question.problem
+    assert [choice.message for choice in question.choices] == [nearest]
+    assert sample_kb.read(nearest).kind != "declined"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Where was Tom Hanks's wife born?",
+        "Who is the father of the father of Michael Douglas?",
+        "When did Tom Hanks marry?",
+        "actors who are not American singers",
+        "actors who never won an Oscar in France",
+        "actors who married a politician",
+        "actors with no Oscar or no Emmy",
+        "politicians who aren't and never were lawyers",
+        "Why did Tom Hanks win an Oscar?",
+        "Did Tom Hanks win more Oscars than Brad Pitt?",
+        "Did Marcel Proust write In Search of Lost Time during World War II?",
+        "Who directed?",
+    ],
+)
+def test_another_question_is_never_answered(slice_kb, text):
+    assert slice_kb.read(text).kind == "declined"
+
+
+@pytest.mark.parametrize(
+    "text", ["Hello", "thanks!", "hey, what's up", "no", "Help", "?!", "", "order me a pizza"]
+)
+def test_small_talk_names_no_entity(slice_kb, text):
+    question = slice_kb.read(text)
+    assert (question.kind, question.subject) == ("declined", None)
+
+
+@pytest.mark.parametrize(
+    ("text", "tense"),
+    [
+        ("Is Tom Hanks married?", "now"),
+        ("Was Tom Hanks ever married?", "ever"),
+        ("actors who never married", "ever"),
+        ("countries not in NATO", "usual"),
+        ("countries that never joined the EU or NATO", "ever"),
+        ("countries that are no longer in the EU", "no_longer"),
+    ],
+)
+def test_the_wording_sets_the_tense(sample_kb, text, tense):
+    assert {each.tense for each in sample_kb.read(text).conditions[-1].any_of} == {tense}
+
+
+def test_the_offer_for_an_unknown_verb_is_a_question_that_reads(slice_kb):
+    (choice,) = slice_kb.read("In what town did Einstein first see the light of birth?").choices
+    assert slice_kb.read(choice.message).subject == "Q937"
+
+
+def test_mentions_carry_their_place_and_their_role(sample_kb):
+    text = "Politicians who are not lawyers"
+    mentions = [(text[m.start : m.end], m.negated) for m in sample_kb.read(text).mentions]
+    assert mentions == [("Politicians", False), ("lawyers", True)]
+
+
+def test_an_unknown_name_is_reported_whole(slice_kb):
+    question = slice_kb.read("Why hasn't Jane Roe-Smithee won an Oscar?")
+    assert (question.kind, question.negated, question.subject) == ("declined", True, None)
+    assert question.unknown_names == ("Jane Roe-Smithee",)
+
+
+def test_a_close_call_asks_with_choices_that_read_one_way(twins):
+    question = twins.read("What is Kim Berg's birthplace?")
+    assert question.kind == "clarify"
+    answers = {notation(twins.read(choice.message)) for choice in question.choices}
+    assert answers == {"values Q20: P19", "values Q21: P19"}
+
+
+@pytest.mark.parametrize(
+    "text", ["Where was the chemist Kim Berg born?", "Was Kim Berg born in Oslo?"]
+)
+def test_the_sentence_chooses_among_namesakes(twins, text):
+    assert twins.read(text).subject == "Q21"
+
+
+def test_a_new_property_needs_only_its_label(twins):
+    assert notation(twins.read("asa lonn's favourite dishes")) == "values Q22: P9001"
+    lacking = twins.read("chemists without a favourite dish")
+    assert notation(lacking) == "list: P106=Q11, not P9001"
+
+
+def test_an_overlong_question_is_refused_with_the_limit(twins):
+    assert str(LONGEST_QUESTION) in twins.read("who " * LONGEST_QUESTION).problem
+
+
+NAMES = [
+    "Tom Hanks",
+    "Oscar",
+    "actors",
+    "films",
+    "British",
+    "NATO",
+    "Merkel's",
+    "1990",
+    "Q937",
+    ",",
+]
+WORDS = st.one_of(*map(st.sampled_from, (sorted(SMALL_WORDS), sorted(NOUNS), NAMES, NAMES)))
+
+
+@given(st.text(max_size=40) | st.lists(WORDS, max_size=9).map(" ".join))
+def test_any_text_gives_a_question_that_survives_json(sample_kb, text):
+    question = sample_kb.read(text)
+    assert Question.from_json(question.to_json()) == question
+    assert all(0 <= each.start < each.end <= len(text) for each in question.mentions)
+    assert bool(question.problem) == (question.kind in ("declined", "clarify"))
