@@ -19,8 +19,8 @@ from benchmarks.harness import report, scratch, seconds, shared_folder
 from benchmarks.larger import write_larger
 from negkb.building.reading import read_source
 from negkb.building.workspace import Workspace
+from negkb.sources import wikibase
 from negkb.sources.files import reading
-from negkb.sources.wikibase import decode_document
 
 
 def read_plainly(dump: Path) -> None:
@@ -33,7 +33,7 @@ def read_plainly(dump: Path) -> None:
 def parse_block(first_line: int, data: bytes) -> bytes:
     for line in BytesIO(data):
         if line.startswith(b"{"):
-            decode_document(line.rstrip(b",\n"))
+            wikibase.decode_document(line.rstrip(b",\n"))
     return b""
 
 

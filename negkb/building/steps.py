@@ -1,6 +1,7 @@
 """The steps that derive the rest of a store from its facts. They run side by side."""
 
 import shutil
+import warnings
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -25,7 +26,10 @@ def run_steps(store: Store, options: Options | None, work: Workspace) -> None:
     unfinished = [name for name in _STEPS if not done_mark(store.folder, name).exists()]
     workers = joblib.cpu_count() if len(store.columns.subject) > _PARALLEL_STATEMENTS else 1
     work.say("Writing " + ", ".join(_STEPS[name][2] for name in unfinished))
-    with joblib.parallel_config(**local_backend(min(workers, len(_STEPS)))):
+    backend = local_backend(min(workers, len(_STEPS)))
+    with joblib.parallel_config(**backend), warnings.catch_warnings():
+        # joblib replaces a worker that a step has left large, which is welcome.
+        warnings.filterwarnings("ignore", "A worker stopped")
         parallel = joblib.Parallel(return_as="generator_unordered", batch_size=1)
         for name in parallel(
             joblib.delayed(_run)(name, store.folder, *([options] if name == "inference" else []))
