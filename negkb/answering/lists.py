@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -26,6 +26,7 @@ from negkb.question import Condition, Pattern, Question
 
 # Interest is weighted by this power of confidence, so that a likely miss sinks below a sure no.
 CONFIDENCE_POWER = 2
+_UNCONFIRMED = 0.3
 _NO_ESTIMATE = 0.5
 _UNWANTED = 1e-12
 # What the data itself denies comes before what peers suggest.
@@ -207,7 +208,7 @@ class Lists:
         ]
         lacked = [_pair(pattern) for pattern in pool.lacked if self._judge.is_inferable(pattern)]
         interest = self._judge.inference.expectedness(pool.keys, held, lacked)
-        weights = pool.confidence**CONFIDENCE_POWER * np.where(pool.decidable, _CERTAIN, 1.0)
+        weights = _trust(pool.confidence) * np.where(pool.decidable, _CERTAIN, 1.0)
         bounds = interest * weights
         order = np.argsort(-bounds, kind="stable")
         self._facts.prefetch(to_ids(pool.keys[order[:50]]))
@@ -217,7 +218,7 @@ class Lists:
                 yield heapq.heappop(judged)[2]
             if item := self._item(pool, to_id(int(pool.keys[position]))):
                 confidence = _NO_ESTIMATE if item.confidence is None else item.confidence
-                weight = confidence**CONFIDENCE_POWER if pool.lacked else 1
+                weight = _trust(confidence) if pool.lacked else 1
                 if pool.decidable[position] and item.basis in ("stated", "entailed"):
                     weight = _CERTAIN
                 score = (
@@ -260,3 +261,9 @@ def _needs_a_close_look(pattern: Pattern) -> bool:
 
 def _pair(pattern: Pattern) -> tuple[str, str | None]:
     return pattern.property, pattern.object
+
+
+def _trust(confidence: Any) -> Any:
+    """It never falls as confidence rises, so it keeps an upper bound one."""
+    is_confirmed = confidence >= LEAST_CONFIDENCE - _ROUNDING
+    return confidence**CONFIDENCE_POWER * (_UNCONFIRMED + (1 - _UNCONFIRMED) * is_confirmed)

@@ -63,10 +63,16 @@ def ranks_within(runs: NDArray[Any]) -> Rows:
     return positions
 
 
+def falling_keys(runs: NDArray[Any], scores: NDArray[Any]) -> Codes:
+    """They sort by run, then by falling score. Floats from zero up sort as their bits do."""
+    keys: Codes = encode(
+        runs, np.iinfo(np.int32).max - 1 - scores.astype(np.float32).view(np.int32)
+    )
+    return keys
+
+
 def order_within(runs: NDArray[Any], scores: NDArray[Any]) -> NDArray[np.intp]:
-    """By run, then by falling score. Scores are never negative, so their bits sort as they do."""
-    bits = scores.astype(np.float32).view(np.int32)
-    return np.argsort(encode(runs, np.iinfo(np.int32).max - 1 - bits), kind="stable")
+    return np.argsort(falling_keys(runs, scores), kind="stable")
 
 
 def ranks_by(keys: NDArray[Any], scores: NDArray[Any]) -> Rows:

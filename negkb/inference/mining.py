@@ -8,14 +8,15 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from negkb.inference.families import OCCUPATION
-from negkb.inference.items import ANY, Floats, Lists, encode, joined, order_within, ranks_within
+from negkb.inference.items import ANY, Floats, Lists, encode, falling_keys, joined, ranks_within
 from negkb.inference.matrix import Matrix, Sparse, entries_at, keep_entries, rows_of
 from negkb.inference.similarity import CLASS
 from negkb.inference.tables import PEERS
 from negkb.store.columns import Rows
 
 _POPULARITY_SHARE = 0.25
-_BATCH = 1_000
+_BATCH = 400
+_FLOORS = (1, 2, 3, 5)
 
 
 class Mined(NamedTuple):
@@ -31,23 +32,25 @@ class Miner:
         self._size, self._random = size, np.random.default_rng(seed)
         store, stated = matrix.store, matrix.stated
         self._items = matrix.own.astype(np.int16)
-        subjects, items = rows_of(stated), stated.indices
-        is_occupation = matrix.properties[items] == store.row(OCCUPATION)
-        has_occupation = np.bincount(subjects[is_occupation], minlength=stated.shape[0]) > 0
-        is_class = (matrix.properties[items] == store.row(CLASS)) & ~has_occupation[subjects]
-        groups = keep_entries(stated, (is_occupation | is_class) & (matrix.objects[items] != ANY))
+        is_object = matrix.objects != ANY
+        occupations, classes = (
+            is_object & (matrix.properties == store.row(id)) for id in (OCCUPATION, CLASS)
+        )
+        groups = keep_entries(stated, (occupations | classes)[stated.indices])
+        has_occupation = (groups @ occupations > 0)[rows_of(groups)]
+        groups = keep_entries(groups, occupations[groups.indices] == has_occupation)
         self._groups = Lists.of(groups)
         # Each group's members from the most popular down, so that the eligible are a prefix.
-        members, popularity = rows_of(groups), store.popularities[rows_of(groups)]
-        order = order_within(groups.indices, popularity)
-        self._members = members[order]
+        members = rows_of(groups)
+        keys = falling_keys(groups.indices, store.popularities[members])
+        order = np.argsort(keys, kind="stable")
+        self._members, self._keys, self._popularities = (
+            members[order],
+            keys[order],
+            store.popularities,
+        )
         self._places = np.empty(len(order), dtype=np.int32)
         self._places[order] = np.arange(len(order))
-        levels = np.unique(popularity)
-        ranked = encode(groups.indices, len(levels) - levels.searchsorted(popularity))[order]
-        least = len(levels) - levels.searchsorted(popularity * _POPULARITY_SHARE)
-        self._firsts = ranked.searchsorted(encode(groups.indices, 0))
-        self._eligible = ranked.searchsorted(encode(groups.indices, least), "right") - self._firsts
 
     def mine(self, subjects: NDArray[np.intp], k: int) -> Mined:
         """Each subject's k most frequent candidates."""
@@ -71,7 +74,9 @@ class Miner:
         for batch in np.array_split(subjects, len(subjects) // _BATCH + 1):
             at, _ = self._groups.positions(batch)
             owners = np.repeat(batch, self._groups.lengths(batch)).astype(np.int32)
-            others, firsts = self._eligible[at] - 1, self._firsts[at]
+            groups, least = self._groups.values[at], self._popularities[owners] * _POPULARITY_SHARE
+            firsts = self._keys.searchsorted(encode(groups, ANY))
+            others = self._keys.searchsorted(falling_keys(groups, least), "right") - firsts - 1
             drawn = self._draw(others)
             is_drawn = drawn < others[:, None]
             drawn += firsts[:, None]
@@ -96,13 +101,16 @@ class Miner:
         return drawn.T
 
     def _top(self, owners: Rows, counts: Sparse, k: int) -> Mined:
-        # Most counts are 1. They matter only to a subject that has too few higher ones.
-        rows = rows_of(counts)
-        is_repeated = counts.data > 1
-        is_rich = np.bincount(rows[is_repeated], minlength=len(owners)) >= k
-        is_poor = ~np.isin(owners, owners[is_rich])
-        at = np.flatnonzero(is_repeated | (is_poor[rows] & (counts.data > 0)))
-        subjects, items, found = owners[rows[at]], counts.indices[at], counts.data[at]
+        # Most counts are low. They matter only to a subject that has too few higher ones.
+        floors = np.zeros(len(owners), dtype=np.int16)
+        high = np.flatnonzero(counts.data > 1)
+        for floor in _FLOORS:
+            high = high[counts.data[high] > floor]
+            is_rich = np.diff(high.searchsorted(counts.indptr)) >= k
+            floors[np.isin(owners, owners[is_rich])] = floor
+        at = np.flatnonzero(counts.data > np.repeat(floors, np.diff(counts.indptr)))
+        subjects = np.repeat(owners, np.diff(at.searchsorted(counts.indptr)))
+        items, found = counts.indices[at], counts.data[at]
         # One sort of packed integers is far quicker than sorting by three keys.
         levels, width = self._size + 1, counts.shape[1]
         packed = np.sort(
