@@ -1,13 +1,16 @@
 """Two servers that share their conversations through a real Redis."""
 
+import asyncio
 import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import pytest
+from rasa.utils.endpoints import EndpointConfig
 from redis import Redis
 
+from negkb_bot import locks
 from tests.serving import redis_server, serving
 
 ACTORS = "Actors with no Oscars"
@@ -40,6 +43,21 @@ def test_overlapping_messages_to_both_take_turns(replicas):
     with ThreadPoolExecutor(6) as pool:
         answers = pool.map(lambda replica: replica.say("more", "eager"), replicas * 3)
     assert sorted(answer["offset"] for answer in answers) == [10, 20, 30, 40, 50, 60]
+
+
+async def test_a_slow_turn_keeps_its_lock_past_the_lease(redis_url, monkeypatch):
+    monkeypatch.setattr(locks, "LEASE_SECONDS", 1)
+    here, there = (locks.ConversationLocks(EndpointConfig(redis_url)) for _ in range(2))
+
+    async def next_turn():
+        async with there.lock("slow"):
+            pass
+
+    async with here.lock("slow"):
+        waiting = asyncio.create_task(next_turn())
+        await asyncio.sleep(1.5)
+        assert not waiting.done()
+    await waiting
 
 
 def test_a_conversation_outlives_a_replica_that_dies_holding_its_lock(replicas, redis_url):
