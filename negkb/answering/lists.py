@@ -17,7 +17,7 @@ from negkb.answering.sparql import members_query
 from negkb.answering.verdicts import LEAST_CONFIDENCE, Judge, Judgement
 from negkb.entities import COMPLETE_FOR, DENIES
 from negkb.facts import Graph, Mask, Scores
-from negkb.ids import Keys, to_id, to_ids, to_keys
+from negkb.ids import Keys, to_id, to_ids, to_key, to_keys
 from negkb.knowledge.links import Strength
 from negkb.knowledge.phrases import sentence
 from negkb.knowledge.properties import traits
@@ -113,8 +113,9 @@ class Lists:
         held = tuple(each for each in conditions if not each.negated)
         lacked = tuple(pattern for each in conditions if each.negated for pattern in each.any_of)
         keys, query, is_cut_short = self._members(held)
-        if question.excluded:
-            keys = keys[~np.isin(keys, to_keys(question.excluded))]
+        # France is not among the countries that don't border France.
+        for id in {*question.excluded, *(each.object for each in lacked if each.object)}:
+            keys = keys[keys != to_key(id)]
         members = len(keys)
         for pattern in lacked:
             keys = keys[~self._holders(keys, pattern)]

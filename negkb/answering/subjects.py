@@ -11,7 +11,7 @@ from negkb.answering.reading import clause, reading, values_phrase
 from negkb.answering.reasons import NOT_RECORDED
 from negkb.answering.sparql import values_query
 from negkb.answering.verdicts import Judge, Judgement
-from negkb.entities import Statement, Unspecified, Value
+from negkb.entities import Quantity, Statement, Unspecified, Value
 from negkb.knowledge.links import Strength
 from negkb.knowledge.phrases import number, sentence
 from negkb.knowledge.properties import traits
@@ -211,7 +211,7 @@ def _values_headline(
         note = f" (the data contradicts itself: {denial[0].lower()}{denial[1:-1]})"
     elif any(each.negated for each in question.conditions[1:]):
         note = " (going by what is recorded, which may be incomplete)"
-    if question.kind != "count" or not isinstance(next(iter(found)), str):
+    if question.kind != "count" or isinstance(next(iter(found)), Quantity):
         return sentence(title)[:-1] + f"{note}:"
     if stated is not None and stated >= len(found):
         return sentence(f"The number of {title} is {number(stated)}{note}")

@@ -30,6 +30,7 @@ WORDINGS = {
     "P27": _be("a citizen of {o}", plural="citizenships"),
     "P30": _be("in {o}"),
     "P31": _be("{a}", plural="classes"),
+    "P36": Wording("has {o} as its capital", "does not have {o} as its capital"),
     "P39": Wording(
         "has held the office of {n}",
         "never held the office of {n}",
@@ -89,5 +90,6 @@ WORDINGS = {
     "P1376": _be("the capital of {o}", none="is no capital"),
     "P1411": _be("nominated for {o}", "was", "has no nominations", "nominations"),
     "P1412": Wording("speaks {o}", "does not speak {o}", plural="languages"),
+    "P2522": Wording("has won {o}", "has not won {o}", "has won no competition", "victories"),
     "P3373": _be("a sibling of {o}", none="has no siblings"),
 }

@@ -71,6 +71,17 @@ def test_death_neither_removes_a_member_nor_makes_a_non_member(ask):
     assert ids(ask(about("list", None, ACTOR, lacking(member)))) == ["Q11", "Q13"]
 
 
+def test_nobody_is_listed_as_lacking_themselves(ask):
+    assert ids(ask(about("list", None, ACTOR, lacking(Pattern("P26", "Q10"))))) == ["Q11", "Q12"]
+
+
+def test_values_that_have_only_a_name_are_counted(answerer_for):
+    answerer = answerer_for("Q1 Ann | P40 some P1932=Bo | P40 some P1932=Cy | P1971 #2")
+    answer = answerer.answer(about("count", "Q1", Pattern("P40")), 9, 0)
+    assert answer.headline == "The number of children of Ann is 2."
+    assert [item.value for item in answer.items] == ["Bo", "Cy"]
+
+
 def test_a_list_needs_a_positive_part(ask):
     assert ask(about("list", None, lacking(GULL))).kind == "declined"
 

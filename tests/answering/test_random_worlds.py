@@ -100,7 +100,7 @@ def test_a_list_is_what_the_verdicts_give_one_by_one(answerer, held, lacked):
         person: judge.judge_any(person, lacked).verdict
         for person in PEOPLE
         if judge.judge(person, held).verdict == "yes"
-        and not any(judge.judge(person, each).suspected for each in lacked)
+        and not any(judge.judge(person, each).suspected or each.object == person for each in lacked)
     }
     assert {item.id: item.verdict for item in answer.items} == expected
     assert answer.total == len(expected)
