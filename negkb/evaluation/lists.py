@@ -7,6 +7,8 @@ from negkb.api import KnowledgeBase
 from negkb.question import Condition, Pattern, Question
 
 _CHECKED = 100
+# The qualifiers of a statement that has ended, and of a kinship such as stepchild.
+_EXCEPTIONS = {"P582", "P1039"}
 
 
 def notation(question: Question) -> str:
@@ -69,7 +71,7 @@ def _lists_no_holder(kb: KnowledgeBase, question: Question) -> bool:
     return not any(
         (pattern.object is None or statement.value == pattern.object)
         and isinstance(statement.value, str)
-        and not statement.qualifiers.get("P582")
+        and not statement.qualifiers.keys() & _EXCEPTIONS
         for item in kb.answer(question, k=_CHECKED).items
         for pattern in lacked
         if item.id and not pattern.inverse

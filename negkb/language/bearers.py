@@ -56,7 +56,14 @@ class Bearers:
     ) -> None:
         key, capital = lattice.key(span), any(map(lattice.is_capital, range(*span)))
         is_period = key[0].isdigit() and key.endswith((" century", "0s"))
-        if is_period or (span[0] in lattice.small and " " not in key and not capital):
+        is_reference = (
+            lattice.words[span[0]] in ("the", "this") and key[key.find(" ") + 1 :] in KINDS
+        )
+        if (
+            is_period
+            or (is_reference and not capital)
+            or (span[0] in lattice.small and " " not in key and not capital)
+        ):
             return
         groups: dict[Tag, list[Candidate]] = {}
         for each in self.best(bearers):
@@ -109,7 +116,7 @@ class Bearers:
     def _name_cost(self, words: _Words, best: Candidate) -> float | None:
         if words.is_single() and words.are_ordinary:
             is_surname = best.match is Match.SHORT and self._plausibility.is_person(best.id)
-            if is_surname or best.prominence < WELL_KNOWN:
+            if is_surname or words.singular in KINDS or best.prominence < WELL_KNOWN:
                 return None
         # "3 children" and "in 1917", unlike "who directed 1917".
         after_in = words.lattice.word_at(words.span[0] - 1) == "in"

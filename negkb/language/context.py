@@ -64,7 +64,9 @@ def _with_subject(
 
 def _merged(fragment: Question, previous: Question, reader: Reader) -> Question | None:
     if previous.kind == "clarify" or (fragment.follow_up == "correct" and not fragment.subject):
-        return _with_namesake(fragment, previous, reader)
+        corrected = _with_namesake(fragment, previous, reader)
+        if corrected or previous.kind not in ("list", "count"):
+            return corrected
     if fragment.follow_up == "count":
         return replace(previous, kind="count") if previous.kind in ("list", "values") else None
     if fragment.subject:
@@ -81,7 +83,7 @@ def _merged(fragment: Question, previous: Question, reader: Reader) -> Question 
         return None
     # "Only the French ones" after "only the German ones" asks for the French instead.
     again = {(each.any_of[0].property, each.negated) for each in added}
-    replaces = fragment.follow_up == "replace"
+    replaces = fragment.follow_up != "narrow"
     kept = [
         each
         for index, each in enumerate(previous.conditions)
@@ -155,8 +157,8 @@ def _with_namesake(fragment: Question, previous: Question, reader: Reader) -> Qu
             if previous.kind == "clarify":
                 return reader.read(previous.choices[index].message)
             return _with_name((id,), previous, reader)
-    objects = [each.object for each in patterns if each.object]
-    return _with_name(objects, previous, reader) if objects and previous.kind == "list" else None
+    kinds = [each.object for each in patterns if each.object and each.property in ("P31", "P106")]
+    return _with_name(kinds, previous, reader) if previous.kind == "list" else None
 
 
 def _holds(id: str, pattern: Pattern, reader: Reader) -> bool:

@@ -40,6 +40,7 @@ class Lattice:
             self.add_wording(span, self.key(span))
         for index in range(len(self.words)):
             self._add_number(index)
+            self._add_reference(index)
 
     def spans(self, longest: int) -> Iterator[Span]:
         for start in range(len(self.words)):
@@ -147,6 +148,18 @@ class Lattice:
             works = (KINDS[each] for each in (kind, *key_singulars(kind)) if each in KINDS)
             if any(sense.property == "P136" for work in works for sense in work.named):
                 self.add_relation((span[0], end), CONTENT, Tag.NOUN, noun, NOUNS["genre"])
+
+    def _add_reference(self, index: int) -> None:
+        """ "The movie" and "this artist" stand for the topic, as a pronoun does."""
+        determiner, noun = self.words[index], self.word_at(index + 1)
+        if determiner not in ("the", "this", "that") or not noun or self.is_capital(index + 1):
+            return
+        possessive = self.tokens[index + 1].possessive
+        noun = noun.removesuffix("s") if possessive else noun
+        # "Who is the author?" asks for a value instead.
+        if noun in KINDS and (determiner == "this" or noun not in TERMS["makers"]):
+            tag = Tag.POSSESSOR if possessive else Tag.PRONOUN
+            self.add((index, index + 2), CONTENT + 0.4, Piece(tag, "they"))
 
     def _add_number(self, index: int) -> None:
         token = self.tokens[index]

@@ -96,7 +96,10 @@ class Reader:
         spans = [(each.start, each.end) for each in pieces if each.tag in _OPAQUE]
         spans = spans or [(error.start, error.end)]
         question = decline(lattice, pieces, spans, error.problem)
-        question = replace(question, negated=_is_negated(pieces))
+        continues = pieces[0].tag in (Tag.AND, Tag.WHAT_ABOUT, Tag.MEANT, Tag.ONLY)
+        question = replace(
+            question, negated=_is_negated(pieces), follow_up="replace" if continues else None
+        )
         if error.instead:
             message = lattice.text[: error.start].removesuffix("still ") + error.instead + "?"
             return replace(question, choices=(Choice(message, message),))

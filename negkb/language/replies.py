@@ -48,7 +48,13 @@ def clarify(facts: Facts, text: str, reading: Reading) -> Question:
         name, ending = re.sub(r"\Ws$", "", name), "'s"
         end += text[end : end + 1] in ("'", "’")
     asking = which(facts, name, reading.rivals, lambda id: text[:start] + id + ending + text[end:])
-    return replace(asking, negated=reading.question.negated)
+    likeliest = reading.question
+    return replace(
+        asking,
+        subject=likeliest.subject,
+        conditions=likeliest.conditions,
+        negated=likeliest.negated,
+    )
 
 
 def unknown_name(name: str) -> Question:

@@ -75,6 +75,8 @@ def test_what_is_not_understood_is_named_and_the_rest_offered(sample_kb, text, p
         "Did Tom Hanks win more Oscars than Brad Pitt?",
         "Did Marcel Proust write In Search of Lost Time during World War II?",
         "Who directed?",
+        "Has Miranda Lambert ever won a Grammy?",
+        "Does Russia have a democratic government?",
     ],
 )
 def test_another_question_is_never_answered(slice_kb, text):
@@ -96,6 +98,7 @@ def test_small_talk_names_no_entity(slice_kb, text):
         ("Was Tom Hanks ever married?", "ever"),
         ("actors who never married", "ever"),
         ("countries not in NATO", "usual"),
+        ("politicians who aren't Republicans", "ever"),
         ("countries that never joined the EU or NATO", "ever"),
         ("countries that are no longer in the EU", "no_longer"),
     ],

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from negkb.facts import Facts
 from negkb.language.grammar.apposition import Apposition
@@ -17,7 +18,7 @@ from negkb.language.grammar.order import (
 from negkb.language.grammar.polar import Polar
 from negkb.language.grammar.readings import Reading, mention
 from negkb.language.grammar.splitter import split_clauses
-from negkb.language.lookup import standing
+from negkb.language.lookup import Match, standing
 from negkb.language.pieces import (
     AUXILIARIES,
     ENTITIES,
@@ -52,6 +53,7 @@ class Frames:
         pieces = without_politeness(with_bounds(path))
         is_polar = pieces[0].tag in (*AUXILIARIES, Tag.WHY, Tag.MEANT)
         pieces = self._apposition.absorb(pieces, is_polar=is_polar)
+        _refuse_split_names(pieces)
         pieces = question_word_first(pieces)
         while len(pieces) > 1 and pieces[0].tag in _FOLLOW_UPS:
             if pieces[1].tag not in (*_OPENERS, *_FOLLOW_UPS):
@@ -170,6 +172,22 @@ class Frames:
             follow_up="correct" if corrects else "narrow" if narrows else "replace",
         )
         return Reading(description.score, question)
+
+
+def _refuse_split_names(pieces: Sequence[Piece]) -> None:
+    """An unknown "Miranda Lambert" is not Miranda and Lambert, and "one wife" is a count."""
+    for first, second in pairwise(pieces):
+        is_counted = first.key == "one" and second.tag in (Tag.NOUN, Tag.CLASS)
+        are_words = all(
+            e.tag is Tag.NAME and " " not in e.key and not e.possessive for e in (first, second)
+        )
+        is_name = (
+            are_words
+            and second.before == " "
+            and Match.SHORT in (e.match for e in second.candidates[:1])
+        )
+        if is_counted or is_name:
+            raise UnclearError(first, second)
 
 
 def _of(name: Piece, kind: QuestionKind, score: float = 0.0) -> Reading:

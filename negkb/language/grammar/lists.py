@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from negkb.ids import is_wikidata
 from negkb.knowledge.properties import HUMAN, traits
+from negkb.language.grammar.clauses import Clause
 from negkb.language.grammar.conditions import Describer, Description
 from negkb.language.grammar.readings import Reading, sex_of
 from negkb.language.grammar.scope import Part
@@ -11,6 +12,7 @@ from negkb.language.grammar.splitter import split_clauses
 from negkb.language.grammar.values import Values, find_anchor
 from negkb.language.pieces import Piece, Tag, UnclearError
 from negkb.language.plausibility import Plausibility, Target
+from negkb.language.wording import NOUNS
 from negkb.question import Condition, Pattern, Question
 
 # The kind comes first and the incidentals last, as they do in what is said back.
@@ -26,6 +28,15 @@ class Lists:
         clauses = split_clauses(pieces, has_subject=False)
         if not clauses:
             raise UnclearError(pieces[0], pieces[-1])
+        if _is_about_topic(clauses, pieces):
+            clauses[0].object = Piece(Tag.PRONOUN, "they")
+            reading = self._read(clauses, pieces, counting=counting)
+            return reading.with_changes(pronoun="they")
+        return self._read(clauses, pieces, counting=counting)
+
+    def _read(
+        self, clauses: Sequence[Clause], pieces: Sequence[Piece], *, counting: bool
+    ) -> Reading:
         is_pair = len(clauses) == 2
         if is_pair and (reading := self._values.of_family(*clauses, counting=counting)):
             return reading
@@ -50,10 +61,22 @@ class Lists:
 
     def _list(self, description: Description, *, of_people: bool, counting: bool) -> Reading:
         parts, first = description.parts, description.parts[0].clause
+        if (
+            not parts[1:]
+            and first.object
+            and not first.object.plural
+            and not parts[0].pattern.object
+            and first.has(Tag.THE)
+        ):
+            # "Who directed the film?" doesn't ask who directed any.
+            raise first.unclear()
         conditions = [each for part in parts for each in self._conditions(part)]
         is_bare_verb = not (parts[1:] or first.object or first.negations or first.owning)
-        if is_bare_verb or not (of_people or counting or _asks_for_several(parts)):
+        if is_bare_verb or not (counting or first.has(Tag.SOMEONE) or _asks_for_several(parts)):
             raise first.unclear()
+        kinds = (self._plausibility.holders(part.pattern) for part in parts if not part.negated)
+        if of_people or any(HUMAN in kind.classes for kind in kinds):
+            conditions = list(map(_for_life, conditions))
         if all(each.negated for each in conditions):
             conditions.append(Condition((self._everyone(parts[0], of_people=of_people),)))
         conditions.sort(key=lambda each: (each.negated, _ORDER.get(each.any_of[0].property, 1)))
@@ -88,11 +111,39 @@ class Lists:
         return Pattern("P31", HUMAN)
 
 
+def _for_life(condition: Condition) -> Condition:
+    """Death ends a membership, but Lincoln is no politician who "isn't a Republican"."""
+    patterns = (
+        each.ever() if each.tense == "usual" and traits(each.property).present else each
+        for each in condition.any_of
+    )
+    return Condition(tuple(patterns), negated=True) if condition.negated else condition
+
+
+def _is_about_topic(clauses: Sequence[Clause], pieces: Sequence[Piece]) -> bool:
+    """ "Who was the director?" and "What genre?" leave out whose."""
+    tags = [each.tag for each in pieces]
+    is_asked = tags[0] is Tag.WH and (Tag.THE in tags or len(tags) == 2)
+    is_bare = set(tags) <= {Tag.WH, Tag.BE, Tag.THE, Tag.NOUN} and tags.count(Tag.NOUN) == 1
+    return len(clauses) == 1 and is_asked and is_bare and clauses[0].in_head
+
+
 def _asks_for_several(parts: Sequence[Part]) -> bool:
     """ "The channel guide" is one thing, unlike "guides", "a guide" and "which guide"."""
     clauses = [part.clause for part in parts]
     if len(parts) > 1 and not all(each.in_head for each in clauses):
         return True
+    noun = clauses[-1].object
+    is_definite = clauses[0].has(Tag.THE) and clauses[0].has(Tag.BE)
+    if (
+        noun
+        and noun.tag is Tag.CLASS
+        and len(parts) == 1
+        and not (clauses[0].words or parts[0].negated)
+        and (is_definite or not noun.plural)
+    ):
+        # "Who was the drummer?" and "Which film?" are about something said before.
+        return clauses[0].has(Tag.A) or (noun.plural and noun.key not in NOUNS)
     return any(
         (each.object and each.object.plural) or each.words or each.has(Tag.A, Tag.WH)
         for each in clauses

@@ -162,7 +162,8 @@ class Options:
         fit = plausibility.fit(plausibility.target(candidate.id), sense.turned())
         if fit > USUAL:
             return max(fit, _SHOWN)
-        if name.tag is Tag.CLASS and not sense.inverse:
+        is_origin = name.tag is Tag.ADJECTIVE and sense in IMPLIED["demonym"].named
+        if name.tag is not Tag.NAME and not (sense.inverse or is_origin):
             return 0.0
         is_lenient = name.tag is Tag.NAME and (
             sense.inverse or (fit == UNTOLD and sense.property != "P106")

@@ -16,6 +16,8 @@ _LOOSE = (*AUXILIARIES, Tag.A, Tag.THE, Tag.WH, Tag.OR, Tag.PREPOSITION, Tag.NOU
 _MOST_SUBJECTS = 8
 # A question is more often about the namesake of whom it is true.
 _STATED = 1.0
+# Below this score, a reading is more often wrong than right.
+_FAR_FETCHED = -6.0
 _UNGRAMMATICAL = 2.0
 
 
@@ -88,6 +90,9 @@ class Polar:
                 errors.append(unclear)
                 continue
             behind = standing(candidate) - standing(name.candidates[0])
+            if reading.score + behind < _FAR_FETCHED:
+                errors.append(UnclearError(name, predicate[-1]))
+                continue
             readings.append((candidate.id, reading._replace(score=reading.score + behind)))
         if not readings:
             raise errors[0]
