@@ -65,7 +65,7 @@ class Reasons:
             return f"The data shows this for none of the {total} most similar {kind}{ending}"
         share = f"{count} of the {total}" if count < total else f"All {total}"
         verb = one if count == 1 else several
-        return f"{share} most similar {kind} {verb}{self._naming(examples, count)}{ending}"
+        return f"{share} most similar {kind} {verb}{self._ending(examples, count, ending)}"
 
     def _by_group(self, item: int, group: int) -> tuple[str, float]:
         """The sentence, and the share of the group that has the item."""
@@ -75,13 +75,13 @@ class Reasons:
         best = both[self._tables.standing.prominence[both].argsort(kind="stable")[:-3:-1]].tolist()
         _, verb, ending = self._wording(item, self.ids(item)[1] is None)
         share = f"{len(both):,} of the {len(members):,} recorded {self._members(group)}"
-        return f"{share} {verb}{self._naming(best, len(both))}{ending}", len(both) / len(members)
+        return f"{share} {verb}{self._ending(best, len(both), ending)}", len(both) / len(members)
 
     def by_sequence(self, item: int, position: int, count: int, latest: int) -> str:
         share = "the" if count == PREDECESSORS else f"{count} of the"
         previous = f"previous {PREDECESSORS} {self._members(position)} on record"
         ending = self._wording(item, self.ids(item)[1] is None)[2]
-        return f"Unlike {share} {previous}{self._naming([latest], count)}{ending}"
+        return f"Unlike {share} {previous}{self._ending([latest], count, ending)}"
 
     def by_death(self, subject: int, founded: float, first_recorded: float) -> str:
         died = self._tables.eras.died.item(subject)
@@ -94,11 +94,13 @@ class Reasons:
             f"{self._phrases.name(self._store.id_at(subject))} died in {year}, before {beginning}."
         )
 
-    def _naming(self, examples: Sequence[int], count: int) -> str:
+    def _ending(self, examples: Sequence[int], count: int, ending: str) -> str:
         names = [name for row in examples[:2] if row >= 0 and (name := self._name(row))]
         if not names:
-            return ""
-        return f"{': ' if len(names) == count else ', among them '}{listing(names)}"
+            return ending
+        if ending == "." and names[-1].endswith("."):
+            ending = ""
+        return f"{': ' if len(names) == count else ', among them '}{listing(names)}{ending}"
 
     def _find_wording(self, item: int, is_any: bool) -> tuple[str, str, str]:
         """The verbs, and an ending that tells how well the item is recorded where that is known."""

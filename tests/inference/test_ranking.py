@@ -127,3 +127,8 @@ def test_no_spouse_is_refused_on_the_slice_and_no_oscar_is_given(shared, slice_k
     assert not any(slice_kb.check(id, "P26").verdict == "no" for id in married)
     oscars = truths.judge_oscars(judge, actors)
     assert oscars.said_no[oscars.is_false].mean() >= 0.85
+
+
+def test_a_name_with_a_full_stop_ends_its_sentence(infer):
+    inference = infer(*NAMES, *crowd(9), "Q2000 Sam Lee Jr. | P31 Q5 | P106 Q10 | P463 Q30")
+    assert inference.estimate("Q1000", "P463", "Q30").why.endswith("is a member: Sam Lee Jr.")
