@@ -77,7 +77,7 @@ def _merged(fragment: Question, previous: Question, reader: Reader) -> Question 
     if target.classes and any(reader.plausibility.fit(target, sense) < LEAST for sense in senses):
         return None
     negated = previous.negated or fragment.negated
-    if previous.kind in ("yes_no", "why_not"):
+    if previous.kind in ("yes_no", "why_not") and added:
         return replace(previous, kind="yes_no", conditions=added, negated=fragment.negated)
     if previous.kind not in ("list", "count", "values"):
         return None

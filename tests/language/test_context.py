@@ -61,6 +61,7 @@ def test_a_pronoun_that_the_topic_does_not_fit_means_the_answer(slice_kb):
     [
         ["Where was he born?"],
         ["and Einstein?"],
+        ["Is Bonn in Germany?", "except France"],
         ["actors without an Oscar", "Where was he born?"],
         ["Who directed Titanic?", "Where was he born?"],
         ["What is the capital of France?", "only the married ones"],

@@ -12,7 +12,7 @@ from negkb.language.grammar.senses import meaning_of, meaning_without_object
 from negkb.language.lookup import Candidate, Match, standing
 from negkb.language.pieces import PRONOUNS, Meaning, Piece, Sense, Tag
 from negkb.language.plausibility import LEAST, UNTOLD, USUAL, Plausibility, Target
-from negkb.language.wording import IMPLIED, KINDS, NOUNS, PREPOSITIONS
+from negkb.language.wording import IMPLIED, KINDS, NOUNS, PREPOSITIONS, REFERENTS
 from negkb.question import Pattern
 
 # A bare common noun implies a property with at least this share of its uses, or this many.
@@ -163,7 +163,8 @@ class Options:
         if fit > USUAL:
             return max(fit, _SHOWN)
         is_origin = name.tag is Tag.ADJECTIVE and sense in IMPLIED["demonym"].named
-        if name.tag is not Tag.NAME and not (sense.inverse or is_origin):
+        is_proper = name.tag is Tag.NAME and name.key not in REFERENTS
+        if not is_proper and not (sense.inverse or is_origin):
             return 0.0
         is_lenient = name.tag is Tag.NAME and (
             sense.inverse or (fit == UNTOLD and sense.property != "P106")

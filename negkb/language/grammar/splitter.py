@@ -70,7 +70,9 @@ class _Splitter:
             self._clause.words.append(Word(piece, False, _FIXED))
             self._in_head = False
         elif piece.tag in TENSES:
-            if self._clause.object and self._ahead(_ADVERBS) and not self._gap_ahead():
+            following = self._ahead(_ADVERBS)
+            begins = following and following.tag is not Tag.NOUN
+            if self._clause.object and begins and not self._gap_ahead():
                 self._close()
         elif piece.tag not in (Tag.A, Tag.THE, Tag.ONES, Tag.SOMEONE):
             raise UnclearError(piece)
@@ -98,7 +100,8 @@ class _Splitter:
         if clause.object.tag not in (Tag.NAME, Tag.CLASS, Tag.PRONOUN):
             return False
         if clause.in_head and (
-            clause.object.tag is Tag.CLASS or not (self._done or clause.auxiliary)
+            clause.object.tag is Tag.CLASS
+            or not (self._done or clause.auxiliary or clause.has(Tag.WH))
         ):
             return False
         if any(word.piece.tag is Tag.PREPOSITION for word in clause.words) and not clause.auxiliary:
@@ -179,8 +182,8 @@ class _Splitter:
             clause.words.append(Word(piece, False, _FIXED))
         elif any(each.key == "as" for each in clause.pieces[-2:]):
             clause.words.append(Word(piece, not clause.fronted, _OPEN))
-        elif clause.pieces[-1].tag in (*_OBJECTS, Tag.NOUN) and not clause.object.plural:
-            if clause.has(Tag.A) and clause.has(Tag.BE) and piece.key in KINDS:
+        elif clause.pieces[-1].tag in (*_OBJECTS, *TENSES, Tag.NOUN) and not clause.object.plural:
+            if clause.has(Tag.A) and clause.has(Tag.BE) and piece.key in KINDS and not clause.words:
                 raise UnclearError(piece)
             stranded = clause.fronted or (clause.auxiliary is not None and self._gap_ahead())
             clause.words.append(Word(piece, clause.owning or stranded, _OPEN))
