@@ -92,10 +92,10 @@ class Gatherer:
         """By subject. The extra place is for the -1 that pads short lists of peers."""
         holders, values = self._holders_and_values(item)
         counts = np.zeros(len(self._holdings.peers) + 1, dtype=np.uint8)
-        counts[holders] = np.minimum(values, np.iinfo(np.uint8).max)
+        counts[holders] = values
         return counts
 
-    def _holders_and_values(self, item: int) -> tuple[Rows, Rows]:
+    def _holders_and_values(self, item: int) -> tuple[Rows, NDArray[np.uint8]]:
         starts, holders = self._holdings.holders
         span = slice(starts[item], starts[item + 1])
         return holders[span], self._holdings.values[span]

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from math import isnan
 
 import numpy as np
 
+from negkb.entities import Date
 from negkb.inference.items import ANY, objects_of, properties_of
 from negkb.inference.tables import PREDECESSORS, Tables
-from negkb.knowledge.phrases import Phrases, listing, plural
+from negkb.knowledge.phrases import Phrases, date_text, listing, plural
 from negkb.store.reader import Store
 
 # What one peer does, and what several do.
@@ -83,16 +85,19 @@ class Reasons:
         ending = self._wording(item, self.ids(item)[1] is None)[2]
         return f"Unlike {share} {previous}{self._ending([latest], count, ending)}"
 
-    def by_death(self, subject: int, founded: float, first_recorded: float) -> str:
-        died = self._tables.eras.died.item(subject)
-        year = f"{died:.0f}" if died >= 0 else f"{-died:.0f} BCE"
-        if died < founded:
+    def by_death(self, subject: int, founded: float, first_recorded: float) -> str | None:
+        """None unless the subject was gone before it began."""
+        died, gone = self._tables.eras.died.item(subject), self._tables.eras.gone.item(subject)
+        if gone < founded:
             beginning = f"it was established in {founded:.0f}"
-        else:
+        elif gone < first_recorded:
             beginning = f"the first recorded one in {first_recorded:.0f}"
-        return (
-            f"{self._phrases.name(self._store.id_at(subject))} died in {year}, before {beginning}."
-        )
+        else:
+            return None
+        name = self._phrases.name(self._store.id_at(subject))
+        if isnan(died):
+            return f"Going by related dates, {name} died before {beginning}."
+        return f"{name} died in {date_text(Date(int(died)))}, before {beginning}."
 
     def _ending(self, examples: Sequence[int], count: int, ending: str) -> str:
         names = [name for row in examples[:2] if row >= 0 and (name := self._name(row))]

@@ -24,8 +24,7 @@ class Score(NamedTuple):
     confidence: Any
     # The chance that a subject like this one has it on record.
     expectation: Any
-    # Whether the subject's date of death rules it out, and whether its era makes it pointless.
-    impossible: Any
+    # Whether the subject's era makes it pointless.
     untimely: Any
 
 
@@ -74,4 +73,4 @@ class Scorer:
         impossible = (died + _POSTHUMOUS_YEARS < founded) | (died + _UNRECORDED_YEARS < first)
         found = found + impossible * (found < IMPOSSIBLE) * (IMPOSSIBLE - found)
         untimely = (gone < founded) | (gone < first) | (ended < born + _CHILDHOOD)
-        return Score(evidence, found, odds / (1 + odds), impossible, untimely)
+        return Score(evidence, found, odds / (1 + odds), untimely)

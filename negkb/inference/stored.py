@@ -79,11 +79,12 @@ class StoredInference:
             return None
         score, peers = self._scorer.one(row, target)
         count, total = len(peers), score.evidence.peers
-        if score.impossible:
-            why = self._reasons.by_death(row, *self._scorer.years(target)[:2])
-        else:
-            kind = self._reasons.kind(row)
-            why = self._reasons.by_peers(target.item, target.is_any, kind, count, total, peers)
+        reasons = self._reasons
+        why = reasons.by_death(row, *self._scorer.years(target)[:2]) if score.untimely else None
+        if why is None:
+            why = reasons.by_peers(
+                target.item, target.is_any, reasons.kind(row), count, total, peers
+            )
         interest = 0 if score.untimely else appeal(property) * float(score.expectation) ** 0.5
         confidence = float(score.confidence)
         # What `negatives` says must still hold when it is asked.

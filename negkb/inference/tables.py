@@ -27,7 +27,7 @@ class Holdings(NamedTuple):
     codes: Codes
     holders: Lists
     # For each "any" item, how many values each of its holders has, in step with `holders`.
-    values: Rows
+    values: NDArray[np.uint8]
     degrees: Rows
     full_degrees: Floats
     # Per subject, its group's place in `group_items`.

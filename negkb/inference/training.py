@@ -10,7 +10,7 @@ from negkb.inference.associations import choose_targets, fit_associations
 from negkb.inference.clues import Clues, commonest
 from negkb.inference.confidence import features, peer_odds
 from negkb.inference.evidence import OWN_BIASES, TARGET_FEATURES, Evidence, Gatherer
-from negkb.inference.items import Floats, Lists, split_by
+from negkb.inference.items import ANY, Floats, Lists, split_by
 from negkb.inference.matrix import Matrix, Sparse, binary, entries_at, ones_at, rows_of
 from negkb.inference.similarity import Kinds, find_peers
 from negkb.inference.tables import FEWEST_STATEMENTS, Holdings, Network, Predictor
@@ -35,9 +35,10 @@ class Examples(NamedTuple):
 
 def holdings_of(matrix: Matrix, kinds: Kinds, peers: Rows) -> Holdings:
     holders = Lists.of(matrix.holders)
-    values = matrix.holders + matrix.values.T.tocsr()
-    values.sort_indices()
-    counted = values.data.astype(np.int32) - 1
+    by_item = matrix.values.T.tocsr()
+    counted = np.zeros(len(holders.values), dtype=np.uint8)
+    is_any = np.repeat(matrix.objects == ANY, matrix.counts)
+    counted[is_any] = by_item.data.clip(max=np.iinfo(np.uint8).max)
     group_items, groups = np.unique(kinds.groups, return_inverse=True)
     sizes = matrix.degrees, kinds.full_degrees
     return Holdings(
@@ -53,6 +54,14 @@ def peer_counts(peers: Rows, held: Sparse) -> Sparse:
 
 
 def train(matrix: Matrix, kinds: Kinds, clues: Clues, random: np.random.Generator) -> Predictor:
+    # In two steps, so that the thinned matrices are freed first.
+    predictor = _train_thinned(matrix, kinds, clues, random)
+    return predictor._replace(clues=Lists.of(clues.of(matrix)))
+
+
+def _train_thinned(
+    matrix: Matrix, kinds: Kinds, clues: Clues, random: np.random.Generator
+) -> Predictor:
     """Everything is fitted without the hidden facts, as it is without the truly missing ones."""
     chances = matrix.degrees.clip(max=30) * (matrix.degrees >= FEWEST_STATEMENTS)
     is_trainee = random.random(len(chances)) * chances.sum() < chances * _MOST_SUBJECTS
@@ -67,6 +76,7 @@ def train(matrix: Matrix, kinds: Kinds, clues: Clues, random: np.random.Generato
     uses = np.bincount(matrix.any_items[targets], matrix.counts[targets])
     properties = commonest(uses, OWN_BIASES)
     predictor = Predictor(targets, properties, Lists.of(given), *fitted, untrained)
+    del given
     peers = find_peers(thinned, kinds, is_trainee)
     trainees = np.flatnonzero(peers[:, 0] >= 0)
     found = (matrix.held[trainees] - thinned.held[trainees])[:, targets]
@@ -77,7 +87,7 @@ def train(matrix: Matrix, kinds: Kinds, clues: Clues, random: np.random.Generato
         held = thinned.held[trainees][:, targets]
         drawn = _draw(counts, held, found, random)
         network = _fit(untrained, _examples(gatherer, trainees, targets, *drawn), random)
-    return predictor._replace(clues=Lists.of(clues.of(matrix)), network=network)
+    return predictor._replace(network=network)
 
 
 def _draw(
