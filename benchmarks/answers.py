@@ -61,8 +61,12 @@ def command(*arguments: object, lines: str = "") -> float:
 def statements(store: Path, count: int) -> str:
     """Subjects with another subject's value, so that most of them are absent."""
     opened, chance = Store(store), random.Random(count)
-    subject, property, object = opened.columns[:3]
-    lines = []
+    subject, property, object = (
+        opened.columns.subject,
+        opened.columns.property,
+        opened.columns.object,
+    )
+    lines: list[str] = []
     while len(lines) < count:
         one = chance.randrange(len(subject))
         span = opened.span(opened.id_at(property[one]))

@@ -15,8 +15,9 @@ from negkb.answering.examples import GENERAL_EXAMPLES, examples
 from negkb.backend import open_backend
 from negkb.errors import LookupFailedError, NegkbError, UsageError
 from negkb.facts import Facts, Inference
+from negkb.knowledge.properties import traits
 from negkb.language.reader import Reader
-from negkb.question import Choice, Question
+from negkb.question import Choice, Condition, Question
 from negkb.settings import Settings
 
 DEFAULT_K = 10
@@ -158,8 +159,11 @@ def open_store(
 def _ever(question: Question) -> Question:
     if question.kind not in ("yes_no", "values"):
         return question
+    patterns = (pattern for each in question.conditions for pattern in each.any_of)
+    if not any(traits(pattern.property).present for pattern in patterns):
+        return question
     conditions = tuple(
-        replace(each, any_of=tuple(pattern.ever() for pattern in each.any_of))
+        Condition(tuple(pattern.ever() for pattern in each.any_of), each.negated)
         for each in question.conditions
     )
     return replace(question, conditions=conditions)

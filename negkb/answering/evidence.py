@@ -65,6 +65,7 @@ class Evidence:
         self._facts = facts
         self._hierarchy = hierarchy
         self.values = lru_cache(1 << 12)(self._find_values)
+        self._ids = lru_cache(1 << 6)(self._find_ids)
         self.neighbours = lru_cache(1 << 4)(self._find_neighbours)
 
     def findings(self, subject: str, pattern: Pattern) -> list[Finding]:
@@ -96,11 +97,15 @@ class Evidence:
         values = self.values(subject, property, inverse)
         if not values or nesting == "place":
             return list(values)
-        ids = [each.value for each in values if isinstance(each.value, str)]
+        ids = self._ids(subject, property)
         related = self._hierarchy.related(property, ids, object)
         if not related and len(ids) == len(values):
             return []
         return [each for each in values if each.value in related or not isinstance(each.value, str)]
+
+    def _find_ids(self, subject: str, property: str) -> tuple[str, ...]:
+        values = self.values(subject, property, False)
+        return tuple(each.value for each in values if isinstance(each.value, str))
 
     def _find_values(
         self, subject: str, property: str, inverse: bool, only: str | None = None

@@ -46,18 +46,18 @@ def statement_item(judge: Judge, subject: str, pattern: Pattern, judgement: Judg
     )
 
 
-def verdict_sentences(judgement: Judgement, pattern: Pattern, affirmed: str, denied: str) -> str:
-    """The verdict on a clause, then its evidence."""
+def verdict_sentences(judgement: Judgement, pattern: Pattern, clause: str) -> str:
+    """The verdict, then its evidence. For a no, the clause is the negated one."""
     if judgement.verdict == "yes":
-        return f"{sentence(f'Yes: {affirmed}')} {judgement.why}"
+        return f"{sentence(f'Yes: {clause}')} {judgement.why}"
     if judgement.verdict == "no":
         opening = {"entailed": "No: ", "inferred": "Very likely not: "}.get(
             judgement.basis or "", ""
         )
-        return f"{sentence(opening + denied)} {judgement.why}"
+        return f"{sentence(opening + clause)} {judgement.why}"
     # Evidence from peers needs the warning; evidence from the data speaks for itself.
     why = f"{not_recorded(pattern)} {judgement.why}" if judgement.from_peers else judgement.why
-    return sentence(f"I can't tell whether {affirmed}") + f" {why}"
+    return sentence(f"I can't tell whether {clause}") + f" {why}"
 
 
 def statement_of(subject: str, pattern: Pattern) -> tuple[str, str, str | None] | None:

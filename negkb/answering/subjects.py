@@ -26,12 +26,11 @@ def answer_yes_no(judge: Judge, question: Question, subject: str) -> Answer:
         conditions = (Condition(tuple(pattern for each in conditions for pattern in each.any_of)),)
     judgements = [_judge_condition(judge, subject, each) for each in conditions]
     judgement, deciding = _conjunction(judgements, conditions)
-    opposite = replace(deciding, negated=not deciding.negated)
+    opposite = Condition(deciding.any_of, not deciding.negated)
     headline = verdict_sentences(
         judgement,
         deciding.any_of[0],
-        affirmed=clause(judge.phrases, subject, conditions),
-        denied=clause(judge.phrases, subject, (opposite,)),
+        clause(judge.phrases, subject, (opposite,) if judgement.verdict == "no" else conditions),
     )
     if question.kind == "why_not":
         headline = _about_premise(judge, subject, deciding.any_of[0], judgement, headline)
@@ -53,8 +52,8 @@ def answer_values(judge: Judge, question: Question, subject: str, k: int, offset
         judgement = Judgement("unknown", None, None, NOT_RECORDED)
         headline = f"I found no {title}. {NOT_RECORDED}"
     else:
-        affirmed, denied = (phrases.statement(subject, pattern, negated=n) for n in (False, True))
-        headline = verdict_sentences(judgement, pattern, affirmed, denied)
+        stated = phrases.statement(subject, pattern, negated=judgement.verdict == "no")
+        headline = verdict_sentences(judgement, pattern, stated)
         if judgement.verdict == "yes":
             headline += " The data doesn't say who or what."
     page = list(found.items())[offset : offset + k]

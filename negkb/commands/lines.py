@@ -1,6 +1,7 @@
 """What the commands that print answers share: their options, and one answer for each line."""
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -44,6 +45,8 @@ def print_answers(
     """Answer what was given or, without that, each line of standard input."""
     settings = Settings.from_environment(arguments)
     _open(settings)
+    # The caches hold many small objects and no cycles, which the collector would keep walking.
+    gc.set_threshold(100_000)
     render = partial(_render, settings, ask, arguments.json, b"\n\n" if given is None else b"\n")
     batches = _arrivals() if given is None else [[os.fsencode(given)]]
     # A remote service's limits are kept by one process.

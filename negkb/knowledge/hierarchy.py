@@ -1,7 +1,7 @@
 """Which values stand for which: a film actor is an actor, and Best Actor is an Oscar."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Mapping, Set
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -32,6 +32,7 @@ class Hierarchy:
         self._facts = facts
         self._steps = lru_cache(1 << 16)(self._find_steps)
         self._node = lru_cache(1 << 16)(self._make_node)
+        self._together = lru_cache(1 << 6)(self._join_nodes)
         self._names = lru_cache(1 << 14)(self._find_names)
         self._index = lru_cache(1 << 8)(self._index_names)
         self._link = lru_cache(1 << 16)(self._find_link)
@@ -48,12 +49,17 @@ class Hierarchy:
             return None
         return self._link(nesting, value, object)
 
-    def related(self, property: str, values: Iterable[str], object: str) -> set[str]:
+    def related(self, property: str, values: tuple[str, ...], object: str) -> set[str]:
         """A quick sieve: the values that may have a link to the object, or from it."""
         nesting = traits(property).nesting
         if nesting is None:
             return {value for value in values if value == object}
         node, target = self._node, self._node(nesting, object)
+        together = self._together(nesting, values)
+        if not _may_lead(together, object, target) and (
+            target.offers.isdisjoint(together.needs) and target.ancestors.keys().isdisjoint(values)
+        ):
+            return set()
         return {
             value
             for value in values
@@ -113,6 +119,15 @@ class Hierarchy:
         label = self._facts.label(value) or ""
         strengths = (kinship.kinship(nesting, label, name) for name in self._names(nesting, object))
         return max((each for each in strengths if each is not None), default=None)
+
+    def _join_nodes(self, nesting: Nesting, ids: tuple[str, ...]) -> _Node:
+        """One node that leads wherever any of these does, since most objects meet none of them."""
+        nodes = [self._node(nesting, id) for id in ids]
+        return _Node(
+            {id: link for node in nodes for id, link in node.ancestors.items()},
+            frozenset().union(*(node.offers for node in nodes)),
+            frozenset().union(*(node.needs for node in nodes)),
+        )
 
     def _make_node(self, nesting: Nesting, id: str) -> _Node:
         ancestors = self._climb(nesting, id)

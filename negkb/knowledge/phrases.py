@@ -26,7 +26,9 @@ _DATES = frozenset(("P569", "P570", "P571", "P576", "P577", "P580", "P582", "P58
 
 
 def plural(noun: str) -> str:
-    phrase, preposition, rest = re.match(r"(.*?)( of | in | for | with |$)(.*)", noun, re.S).groups()  # type: ignore[union-attr]
+    phrase, preposition, rest = re.match(
+        r"(.*?)( of | in | for | with |$)(.*)", noun, re.S
+    ).groups()  # type: ignore[union-attr]
     start, space, last = phrase.rpartition(" ")
     if last in _IRREGULAR:
         last = _IRREGULAR[last]
