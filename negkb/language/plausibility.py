@@ -64,7 +64,8 @@ class Plausibility:
     def is_held(self, pattern: Pattern) -> bool:
         """Whether the data shows of anything that it matches the pattern."""
         property, object, inverse = pattern.property, pattern.object, pattern.inverse
-        if object is None or (not inverse and property in self.roles(object)):
+        showing = {property, *traits(property).narrower}
+        if object is None or (not inverse and showing & self.roles(object).keys()):
             return True
         return self.fit(self.target(object), Sense(property, not inverse)) > USUAL
 

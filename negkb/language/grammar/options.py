@@ -182,7 +182,7 @@ class Options:
         roles = plausibility.roles(id)
         count = roles.get(sense.property, 0)
         if not count:
-            return float(sense.property == "P166" and bool(plausibility.values(id, "P1346")))
+            return float(sense.property == "P166" and plausibility.is_held(Pattern("P166", id)))
         if name.tag is Tag.CLASS:
             # "Child" and "member" are somebody's occupation, but seldom meant as one.
             is_relation = name.key in NOUNS and name.key not in KINDS and count < _FEW
