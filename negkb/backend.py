@@ -46,7 +46,7 @@ def open_backend(settings: Settings) -> Backend:
         from negkb.build import sample_store
 
         store = Store(sample_store())
-    hierarchy = Hierarchy(store)
+    hierarchy = Hierarchy(store, is_whole=not settings.endpoint)
     graph, inference = EmbeddedGraph(store.folder), StoredInference(store, hierarchy)
     backend = Backend(
         store,

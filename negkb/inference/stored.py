@@ -46,8 +46,8 @@ class StoredInference:
         self._listed = Lists(tables.negatives.starts, tables.negatives.entries["item"])
         self._listed_confidences = tables.negatives.entries["confidence"]
         self._reasons = Reasons(store, tables)
-        self._items = lru_cache(1 << 13)(self._find_items)
-        self._target = lru_cache(1 << 13)(self._find_target)
+        self._items = lru_cache(1 << 15)(self._find_items)
+        self._target = lru_cache(1 << 15)(self._find_target)
         # A list asks for confidences and then for expectedness, of the same entities.
         self._scores = lru_cache(8)(self._score_all)
 

@@ -15,6 +15,7 @@ from negkb.knowledge.steps import LADDERS, Step
 
 MOST_NARROWER = 50_000
 _NAMES_TELL: frozenset[Nesting] = frozenset(("occupation", "class", "award", "part", "name"))
+_LOCATED_IN = "P131"
 _HONORARY_CLASS = "Q96474707"
 # Their names don't show it: the Thalberg, Hersholt and DeMille awards.
 _HONORARY_AWARDS = frozenset(("Q844273", "Q202051", "Q640353"))
@@ -28,15 +29,18 @@ class _Node(NamedTuple):
 
 
 class Hierarchy:
-    def __init__(self, facts: Facts) -> None:
+    def __init__(self, facts: Facts, *, is_whole: bool = False) -> None:
+        """Where the facts are the whole of the data, `narrower` can skip what nobody has."""
         self._facts = facts
+        self._is_whole = is_whole
+        self._used = lru_cache(1 << 8)(lambda property: frozenset(facts.objects(property)))
         self._steps = lru_cache(1 << 16)(self._find_steps)
         self._node = lru_cache(1 << 16)(self._make_node)
         self._together = lru_cache(1 << 6)(self._join_nodes)
         self._names = lru_cache(1 << 14)(self._find_names)
         self._index = lru_cache(1 << 8)(self._index_names)
         self._link = lru_cache(1 << 16)(self._find_link)
-        self.narrower = lru_cache(1 << 10)(self._find_narrower)
+        self.narrower = lru_cache(1 << 15)(self._find_narrower)
 
     def link(self, property: str, value: str, object: str) -> Link | None:
         """How firmly having the value is having the object."""
@@ -82,6 +86,9 @@ class Hierarchy:
         nesting = traits(property).nesting
         if nesting is None:
             return {object: Link(Strength.SURE, (object,))}
+        if nesting == "place" and property != _LOCATED_IN:
+            # A country holds thousands of places, and the same ones for every property.
+            return self.narrower(_LOCATED_IN, object)
         namesakes = self._namesakes(property, nesting, self._node(nesting, object).needs, False)
         found = {
             object,
@@ -96,6 +103,9 @@ class Hierarchy:
                 raise LookupFailedError(f"{self._facts.label(object)} has too many kinds to search")
             if not level:
                 break
+        known = traits(property)
+        if self._is_whole and not (known.narrower or known.inverses):
+            found = {object} | found & self._used(property)
         self._facts.prefetch(found)
         links = {each: self.link(property, each, object) for each in sorted(found)}
         return {each: link for each, link in links.items() if link}

@@ -6,6 +6,7 @@ import pytest
 from negkb.answering.answerer import Answerer
 from negkb.backend import Backend
 from negkb.facts import Estimate
+from negkb.knowledge.hierarchy import Hierarchy
 from negkb.store.graph import EmbeddedGraph
 from negkb.store.reader import Store
 from tests.worlds import build_world
@@ -57,6 +58,7 @@ def answerer_for(tmp_path_factory):
     def make(world, *, confidence=0.99, corrections=None, **about):
         store = Store(build_world(folder / str(next(numbers)), PROPERTIES + world, **about))
         backend = Backend(store, EmbeddedGraph(store.folder), FixedInference(confidence), None)
+        backend = backend._replace(hierarchy=Hierarchy(store, is_whole=True))
         return Answerer(backend, corrections or {})
 
     return make
