@@ -110,8 +110,15 @@ class Bearers:
             return None
         if noun in NOUNS and words.lattice.word_at(words.span[1]) == "of":
             return CONTENT if noun in KINDS or noun in TERMS["offices"] else None
+        relation = noun.partition(" of ")[0]
+        if relation != noun and relation in NOUNS and self._is_only_a_class(best.id):
+            # "Capital of Japan" is also a class, which nothing needs to be filed under.
+            return _MEMBERSHIP
         # Few members of anything are also filed under a class for them.
         return _MEMBERSHIP * ("member" in noun and "P31" in self._plausibility.roles(best.id))
+
+    def _is_only_a_class(self, id: str) -> bool:
+        return not self._plausibility.roles(id).keys() & {"P39", "P106", "P166"}
 
     def _name_cost(self, words: _Words, best: Candidate) -> float | None:
         if words.is_single() and words.are_ordinary:
@@ -122,7 +129,8 @@ class Bearers:
         after_in = words.lattice.word_at(words.span[0] - 1) == "in"
         if words.key.isdigit() and (len(words.key) < 3 or after_in):
             return None
-        return _ORDINARY * words.are_ordinary + _MEMBERSHIP * words.singular.startswith("fellow of")
+        is_membership = words.singular.startswith(("fellow of", "member of"))
+        return _ORDINARY * words.are_ordinary + _MEMBERSHIP * is_membership
 
 
 def _ragged_edges(words: _Words) -> float:

@@ -15,12 +15,15 @@ Path = tuple[float, tuple[Piece, ...]]
 
 # Costs are natural logarithms, like the prominence of names.
 SMALL_WORD, CONTENT, UNKNOWN = 0.3, 1.0, 6.0
+# For each word of an aside, which is dearer than a place in the question.
+_ASIDE = 0.4
 _MOST_PATHS = 16
 _LONGEST_PHRASE = 6
 _NUMBER = re.compile(r"(\d+(?:,\d{3})*(?:\.\d+)?)(s|st|nd|rd|th|k|m)?")
 _I = ("i", "im", "id", "ive")
 _SPELT = "two three four five six seven eight nine ten"
 _NUMERALS = {word: str(number) for number, word in enumerate(_SPELT.split(), 2)}
+_PERSONAL = TERMS["speakers"] | TERMS["asiders"]
 _SCALES = {"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6, "billion": 1e9}
 
 
@@ -41,6 +44,7 @@ class Lattice:
         for index in range(len(self.words)):
             self._add_number(index)
             self._add_reference(index)
+        self._add_asides()
 
     def spans(self, longest: int) -> Iterator[Span]:
         for start in range(len(self.words)):
@@ -118,7 +122,10 @@ class Lattice:
             self.add_relation(span, cost + CONTENT + 1.3 * is_class, Tag.NOUN, noun, NOUNS[noun])
             if noun in TERMS["qualities_of"]:
                 self._add_quality(span, noun)
-        if verb := VERBS.get(stem_key(key)):
+        self._add_closing(span, key, cost + SMALL_WORD)
+        # "Father name" and "the father of" hold no verb.
+        is_noun = noun == key and self.word_at(span[1]) in ("of", "name")
+        if not is_noun and (verb := VERBS.get(stem_key(key))):
             self.add_relation(span, cost + CONTENT + 0.1 * bool(noun), Tag.VERB, key, verb)
         if key in CONDITIONS:
             self.add(span, cost + CONTENT + 0.2, CONDITIONS[key])
@@ -132,6 +139,8 @@ class Lattice:
             return span[0] > 0
         if tag is Tag.PREPOSITION and key == "under":
             return not self.word_at(span[1])[:1].isdigit()
+        if key in TERMS["passives"]:
+            return self.word_at(span[1]).endswith("ed")
         if tag is Tag.MEANT and " " not in key:
             # "No, Niels Bohr."
             return span == (0, 1) and any(each.before.strip() for each in self.tokens[1:2])
@@ -140,6 +149,35 @@ class Lattice:
             return is_polite and not self.is_capital(span[0])
         negates = any(piece.tag in NEGATIONS for piece in pieces)
         return not (negates and self._false_cues.intersection(range(*span)))
+
+    def _add_closing(self, span: Span, key: str, cost: float) -> None:
+        """Words that are small only at the end of a clause."""
+        following = self.word_at(span[1])
+        if key in TERMS["closers"] and following in ("", "and", "but", "or", "please", "yet"):
+            self.add(span, cost, Piece(Tag.FILLER, key))
+        if key in TERMS["excluders"] and not following:
+            self.add(span, cost, Piece(Tag.EXCEPT, key))
+
+    def _add_asides(self) -> None:
+        """ "I was wondering if you could" and ", it's for my quiz" ask for nothing."""
+        size = len(self.words)
+        plain = list(map(self._may_be_aside, range(size)))
+        opening = ((0, end) for end in range(2, size) if all(plain[:end]))
+        closing = (
+            (start, size)
+            for start in range(2, size - 1)
+            if all(plain[start:])
+            and (self.tokens[start].before.strip() or self.words[start] == "for")
+        )
+        for start, end in (*opening, *closing):
+            if _PERSONAL.intersection(self.words[start:end]):
+                cost = CONTENT + _ASIDE * (end - start)
+                self.add((start, end), cost, Piece(Tag.FILLER, self.key((start, end))))
+
+    def _may_be_aside(self, index: int) -> bool:
+        word = self.words[index]
+        is_plain = word in TERMS["asides"] and word not in NOUNS
+        return (is_plain or self.word_at(index - 1) == "my") and not self.is_capital(index)
 
     def _add_quality(self, span: Span, noun: str) -> None:
         """ "Kind of film" is one noun."""

@@ -1,6 +1,7 @@
 """Finds the names of entities and properties in a sentence."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from negkb.facts import Facts
@@ -8,6 +9,7 @@ from negkb.ids import is_id, is_property, is_wikidata
 from negkb.language.bearers import WELL_KNOWN, Bearers
 from negkb.language.lattice import CONTENT, Lattice, Span, key_singulars
 from negkb.language.lookup import Candidate, Match, Names, standing
+from negkb.language.personal import PersonalNames
 from negkb.language.pieces import NO_MEANING, Meaning, Piece, Sense, Tag
 from negkb.language.plausibility import Plausibility
 from negkb.language.spans import likely_names, possible_names
@@ -23,7 +25,7 @@ from negkb.language.wording import (
     VERBS,
 )
 
-_LONGEST_PROPERTY = 6
+_LONGEST_PROPERTY, _LONGEST_FIELD = 6, 3
 _MOST_CANDIDATES, _MOST_FRUGAL_CANDIDATES = 10, 3
 
 
@@ -44,6 +46,7 @@ class Linker:
         self._facts, self._names = facts, names
         most = _MOST_FRUGAL_CANDIDATES if names.frugal else _MOST_CANDIDATES
         self._bearers = Bearers(facts, plausibility, most)
+        self._personal = PersonalNames(facts, names, plausibility)
 
     def link(self, text: str) -> Lattice:
         lattice = Lattice(text)
@@ -52,6 +55,8 @@ class Linker:
         else:
             self._add_names(lattice, possible_names(lattice))
             self._add_properties(lattice, list(lattice.spans(_LONGEST_PROPERTY)))
+            for index in range(1, len(lattice.words) - 2):
+                self._add_parted(lattice, index)
         self._add_ids(lattice)
         return lattice
 
@@ -90,6 +95,13 @@ class Linker:
                 found = self._names.similar(form)
                 known = [each for each in found if not single or each.prominence >= WELL_KNOWN]
                 self._bearers.add(lattice, span, known, inflected=inflected)
+
+    def add_personal_names(self, lattice: Lattice) -> bool:
+        """Add "J. Austen" and her like, and tell whether there were any."""
+        found = [] if self._names.frugal else list(self._personal.find(lattice))
+        for span, people in found:
+            self._bearers.add(lattice, span, people, inflected=False)
+        return bool(found)
 
     def _add_properties(self, lattice: Lattice, spans: Sequence[Span]) -> None:
         spans = [span for span in spans if not lattice.small.issuperset(range(*span))]
@@ -160,6 +172,8 @@ class Linker:
             elif form.key in REFERENTS:
                 name, meaning = REFERENTS[form.key]
                 rephrased.append(form._replace(key=name, is_rephrased=True, meaning=meaning))
+            elif adjective and NICKNAMES.get(noun) == "university":
+                rephrased.append(form._replace(key=f"{adjective} university", is_rephrased=True))
             elif adjective in REFERENTS and noun in TERMS["offices"]:
                 office = f"{noun} of {REFERENTS[adjective][0]}"
                 rephrased.append(form._replace(key=office, is_rephrased=True))
@@ -185,6 +199,21 @@ class Linker:
         if found := self._bearers.best(self._names.items([NICKNAMES.get(name, name)], {})[0]):
             lacked = Piece(Tag.NAME, name, candidates=found)
             lattice.add(span, 2 * CONTENT, lacked, Piece(Tag.LESS, "less"))
+
+    def _add_parted(self, lattice: Lattice, index: int) -> None:
+        """In "Nobel laureates in physics", the noun stands within the name of the prize."""
+        word = lattice.words[index]
+        noun = word.removesuffix("s")
+        if noun not in TERMS["holders"] or lattice.words[index + 1] not in ("in", "for"):
+            return
+        last = min(index + 2 + _LONGEST_FIELD, len(lattice.words))
+        for start, end in product(range(max(index - 2, 0), index), range(index + 3, last + 1)):
+            key = f"{lattice.key((start, index))} {lattice.key((index + 1, end))}"
+            if found := self._bearers.best(self._names.items([key], {})[0]):
+                holder = Piece(Tag.NOUN, noun, meaning=NOUNS[noun], plural=noun != word)
+                lattice.add(
+                    (start, end), 2 * CONTENT, Piece(Tag.NAME, key, candidates=found), holder
+                )
 
     def _add_ids(self, lattice: Lattice) -> None:
         """An id names its entity, together with the label before it in "Douglas Adams (Q42)"."""

@@ -154,7 +154,8 @@ class Plausibility:
         if target.id is None:
             return max(self._kind_fit(target, sense), USUAL * target.is_guess)
         if not sense.inverse and self._facts.statements(target.id, sense.property):
-            return 1.0
+            # That Spain's country is Spain doesn't say where it is.
+            return USUAL if self.values(target.id, sense.property) == [target.id] else 1.0
         roles = self.roles(target.id)
         if sense.inverse and (count := roles.get(sense.property)):
             share = count / max(roles.values())

@@ -63,10 +63,12 @@ class Reader:
 
     def _mended(self, lattice: Lattice, pieces: Sequence[Piece]) -> Reading | None:
         """What the sentence says once its spelling, or its capitals, are put right."""
-        if spans := possible_typos(lattice, pieces):
+        spans = possible_typos(lattice, pieces)
+        if spans:
             self.linker.add_corrections(lattice, spans)
-            if isinstance(corrected := self._best(lattice.paths()), Reading):
-                return corrected
+        is_changed = self.linker.add_personal_names(lattice) or spans
+        if is_changed and isinstance(corrected := self._best(lattice.paths()), Reading):
+            return corrected
         if lattice.has_capital_cue() and not self._frugal:
             # "Actors Without an Oscar" is a heading, and holds no title.
             plain = self._best(self.linker.link(lattice.text.lower()).paths())

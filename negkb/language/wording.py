@@ -18,7 +18,7 @@ for _name in ("grammar", "relations", "adjectives"):
 
 
 def _phrases(listed: str) -> list[str]:
-    return [phrase.strip() for phrase in listed.split(",")]
+    return [" ".join(phrase.split()) for phrase in listed.split(",")]
 
 
 def _by_right(table: str) -> dict[str, str]:

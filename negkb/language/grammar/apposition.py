@@ -6,7 +6,7 @@ from negkb.facts import Facts
 from negkb.language.pieces import ENTITIES, Piece, Tag
 from negkb.language.plausibility import USUAL, Plausibility
 from negkb.language.text import name_key
-from negkb.language.wording import KINDS
+from negkb.language.wording import KINDS, TERMS
 
 _KIND_PROPERTIES = ("P31", "P106", "P39", "P136")
 _ORIGINS = ("P27", "P495", "P17", "P131")
@@ -28,6 +28,8 @@ class Apposition:
         for index, piece in enumerate(pieces):
             if piece.tag is Tag.NAME and [each.key for each in done[-2:]] == ["where", "in"]:
                 done.pop()
+            elif piece.tag is Tag.NAME and _only_modifies(done, pieces[index + 1 :]):
+                done.append(piece)
             elif piece.tag is Tag.NAME and not piece.plural:
                 done.append(self._absorb_before(done, piece))
             elif (
@@ -62,7 +64,9 @@ class Apposition:
         if len(done) < length or word.plural or word.tag is Tag.ADJECTIVE:
             return False
         name = done[-length]
-        if name.tag is not Tag.NAME or name.possessive:
+        # "Is Bonn Germany's capital?"
+        is_owner = word.possessive and word.tag is Tag.NAME and "," not in word.before
+        if name.tag is not Tag.NAME or name.possessive or is_owner:
             return False
         narrowed = self._narrow(name, word, _MAKERS if done[-1].key == "by" else _ORIGINS)
         if narrowed:
@@ -90,8 +94,18 @@ class Apposition:
         if any(meant.intersection(self._plausibility.values(id, link)) for link in links):
             return True
         description = name_key(self._facts.description(id) or "")
+        if word.key in TERMS["offices"]:
+            offices = map(self._facts.label, self._plausibility.values(id, "P39"))
+            description = name_key(" ".join([description, *filter(None, offices)]))
         words = [word.key]
         if word.tag is Tag.NAME:
             words = [name_key(self._facts.label(each) or "") for each in meant]
         is_repeat = id in meant and "(" in word.before
         return is_repeat or any(f" {each} " in f" {description} " for each in words)
+
+
+def _only_modifies(before: Sequence[Piece], after: Sequence[Piece]) -> bool:
+    """In "American Yale graduates", it is the graduates who are American, and not Yale."""
+    if not before or before[-1].tag is not Tag.ADJECTIVE or not after:
+        return False
+    return after[0].before == "-" or (after[0].plural and after[0].tag in (Tag.NOUN, Tag.CLASS))

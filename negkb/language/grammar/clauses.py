@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from negkb.language.pieces import (
@@ -50,12 +50,26 @@ class Clause:
         return UnclearError(self.pieces[0], self.pieces[-1], problem)
 
 
+def share_nouns(clauses: Sequence[Clause]) -> None:
+    """In "no Oscar or Emmy nomination", the noun is said of both."""
+    for following, clause in pairwise(reversed(clauses)):
+        rest = [each for each in following.pieces if each.tag not in (Tag.OR, Tag.NOR, Tag.AND)]
+        ends_in_name = clause.pieces[-1] is clause.object and clause.object.tag is Tag.NAME
+        nouns = [word for word in following.words if word.piece.tag is Tag.NOUN]
+        is_joined = following.joined_by in (Tag.OR, Tag.NOR, Tag.AND)
+        if not (is_joined and ends_in_name and nouns and rest[0] is following.object):
+            continue
+        if not (clause.has(Tag.NOUN) or rest[0].possessive or clause.pieces[-1].plural):
+            is_done_to = clause.owning or clause.has(Tag.VERB)
+            clause.words.append(nouns[0]._replace(turned=is_done_to))
+
+
 def with_predicate_nouns(clauses: Sequence[Clause]) -> list[Clause]:
     """In "is a French film actor", the words before the noun are read as they are in a head."""
     heads = {each.object.key for each in clauses if each.in_head and each.object}
     idle = []
     for index, clause in enumerate(clauses):
-        if not clause.has(Tag.BE) or clause.words or clause.in_head:
+        if not clause.has(Tag.BE, Tag.EXCEPT) or clause.words or clause.in_head:
             continue
         run = [clause, *takewhile(lambda each: each.pieces == [each.object], clauses[index + 1 :])]
         noun = run[-1].object

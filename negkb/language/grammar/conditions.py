@@ -1,18 +1,21 @@
 """Turns clauses into conditions, filling in what each leaves unsaid."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import combinations, pairwise
 
 from negkb.language.grammar.clauses import Clause
 from negkb.language.grammar.options import Option, Options
 from negkb.language.grammar.scope import Part, add_clause, qualifies
-from negkb.language.pieces import Piece, Tag
+from negkb.language.pieces import Piece, Sense, Tag
 from negkb.language.plausibility import Plausibility, Target
+from negkb.language.wording import IMPLIED
 from negkb.question import Mention, Pattern
 
 _COORDINATED = (Tag.AND, Tag.BUT, Tag.OR, Tag.NOR, Tag.EXCEPT)
 _EXCLUSION_COST = 1.0
+# How far behind a sense may be, and still win by being true.
+_STATED_LEAD = 3.0
 
 
 @dataclass
@@ -56,6 +59,7 @@ class Describer:
             is_head = index == head or self._is_coordinated(clause, clauses[index + 1 :])
             known = Target() if index == head else target
             options = self._options(clause, description.parts, known, is_head=is_head)
+            options = self._stated_first(clause, options, target.id)
             if options:
                 description.score += options[0].score
                 add_clause(description.parts, clause, options)
@@ -71,10 +75,38 @@ class Describer:
                 raise second.clause.unclear()
         return description
 
+    def _stated_first(
+        self, clause: Clause, options: Sequence[Option], id: str | None
+    ) -> Sequence[Option]:
+        """Where no noun names the property, the sense in which it is true of the subject wins."""
+        name, plausibility = clause.object, self._plausibility
+        if not id or clause.has(Tag.NOUN) or not name or not name.candidates:
+            return options
+        for option in options:
+            property, object = option.pattern.property, option.pattern.object
+            subject, value = (object, id) if option.pattern.inverse else (id, object)
+            is_near = option.score > options[0].score - _STATED_LEAD
+            if subject and is_near and value in plausibility.values(subject, property):
+                return [option._replace(score=options[0].score), *options]
+        if options or clause.words or clause.owning or name.tag is Tag.NAME:
+            return options
+        # "Is she a vegan?", "is it red?"
+        return [
+            Option(0, Pattern(property, each.id))
+            for each in name.candidates
+            for property in sorted(plausibility.roles(each.id))
+            if Sense(property) in IMPLIED["quality"].named
+            if each.id in plausibility.values(id, property)
+        ]
+
     def _is_coordinated(self, clause: Clause, later: Sequence[Clause]) -> bool:
         """Whether it is a noun beside the head, as in "an artist and author"."""
         noun = clause.object
-        if not (clause.in_head and noun and noun.candidates and later and later[0].joined_by):
+        if not (clause.in_head and noun and noun.candidates and later):
+            return False
+        # "Actor-singers" are both.
+        is_hyphenated = noun.tag is Tag.CLASS and later[0].pieces[0].before == "-"
+        if not (later[0].joined_by or is_hyphenated):
             return False
         return noun.plural or "P106" in self._plausibility.roles(noun.candidates[0].id)
 
@@ -82,6 +114,8 @@ class Describer:
         self, clause: Clause, earlier: Sequence[Part], target: Target, *, is_head: bool
     ) -> Sequence[Option]:
         link = "modifier" if clause.modifies or (clause.in_head and not is_head) else "be"
+        if _lacks_noun(clause):
+            link = "modifier"
         if clause.fronted and not clause.words:
             return []
         if clause.owning:
@@ -99,6 +133,14 @@ class Describer:
         self, clause: Clause, earlier: Sequence[Part], target: Target
     ) -> Sequence[Option]:
         """ "Nominated for an Oscar but never won", "born in Paris but didn't die there"."""
+        before = earlier[-1].clauses[-1]
+        if before.fronted and clause.joined_by and clause.has(Tag.VERB) and not clause.object:
+            # "Films that Allen directed but didn't star in" keeps its subject.
+            words = [word._replace(turned=not word.turned) for word in clause.words]
+            if before.object and (
+                found := self._meant.of(clause, words, before.object, target, "be")
+            ):
+                return found
         is_explicit = clause.object is not None or clause.has(Tag.ONES)
         if not is_explicit and any(
             w.piece.tag is Tag.NOUN and w.piece.key != "win" for w in clause.words
@@ -137,11 +179,23 @@ class Describer:
             return self._meant.of(clause, verbs, object, target, "be") if verbs else []
         if clause.joined_by not in _COORDINATED or (clause.auxiliary and not clause.words):
             return []
+        return self._with_earlier_words(clause, object, before, target)
+
+    def _with_earlier_words(
+        self, clause: Clause, object: Piece, before: Clause, target: Target
+    ) -> Sequence[Option]:
         words = before.words
         if clause.words:
             words = [word for word in words if word.piece.tag is not Tag.PREPOSITION] + clause.words
-        clause.owning = clause.owning or before.owning
-        found = self._meant.of(clause, words, object, target, "with" if before.owning else "be")
+        owned = replace(clause, owning=clause.owning or before.owning)
+        found = self._meant.of(owned, words, object, target, "with" if before.owning else "be")
+        if not (found and self._plausibility.is_held(found[0].pattern)):
+            # In "won a Nobel and are from Peru", nothing was won from Peru.
+            alone = self._meant.of(clause, clause.words, object, target, "be")
+            is_whole = clause.auxiliary or clause.owning or object.tag is Tag.ADJECTIVE
+            if alone and self._plausibility.is_held(alone[0].pattern) and is_whole:
+                return alone
+        clause.owning = owned.owning
         if found:
             clause.words, clause.continues = clause.words or words, before.continues or before
         return found
@@ -151,6 +205,8 @@ class Describer:
         name = clause.object
         continued = description.excluded and clause.joined_by in (Tag.AND, Tag.OR, Tag.NOR)
         if not name or name.tag is not Tag.NAME or name.plural or target.id:
+            raise clause.unclear()
+        if clause.has(Tag.A, Tag.EVER) or any(each.key == "been" for each in clause.pieces):
             raise clause.unclear()
         if clause.words or clause.owning or not (clause.negations == 1 or continued):
             raise clause.unclear()
@@ -170,3 +226,11 @@ class Describer:
                     return id
         alike = (id for id in ids if set(values(id, "P31")) & set(target.classes))
         return next(alike, None if target.classes else ids[0])
+
+
+def _lacks_noun(clause: Clause) -> bool:
+    """ "The Kurosawa ones" and "Kurosawa's" are films, or whatever the list is of."""
+    name, last = clause.object, clause.pieces[-1]
+    if not name or name.tag is not Tag.NAME or clause.words:
+        return False
+    return last.tag is Tag.ONES or (last is name and name.possessive and not name.plural)

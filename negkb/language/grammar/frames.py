@@ -10,10 +10,10 @@ from negkb.language.grammar.bounds import with_bounds
 from negkb.language.grammar.conditions import Describer
 from negkb.language.grammar.lists import Lists
 from negkb.language.grammar.order import (
+    in_plain_order,
     is_statement,
     question_word_first,
     without_length,
-    without_politeness,
 )
 from negkb.language.grammar.polar import Polar
 from negkb.language.grammar.readings import Reading, mention
@@ -36,6 +36,7 @@ _NAMED = (Tag.NAME, *PRONOUNS)
 _FOLLOW_UPS = (Tag.WHAT_ABOUT, Tag.ONLY, Tag.MEANT, Tag.AND, Tag.BUT, Tag.EXCEPT, Tag.NOW)
 _OPENERS = (Tag.WH, Tag.WHOSE, Tag.ASKER, Tag.HOW_MANY, Tag.WHY, Tag.SUMMARY, *AUXILIARIES)
 _AROUND_NEGATIVES = (Tag.WH, Tag.NOT, Tag.NOTABLE, Tag.PREPOSITION, *AUXILIARIES, *TENSES)
+_HEADED = (Tag.SOMEONE, Tag.VERB, *AUXILIARIES)
 _KNOWN_BY_A_WORD = 3.0
 _STATEMENT_COST, _BARE_NAME_COST = 0.3, 0.5
 
@@ -50,7 +51,7 @@ class Frames:
 
     def read(self, path: Sequence[Piece]) -> Reading:
         """Raises UnclearError unless every piece has its place."""
-        pieces = without_politeness(with_bounds(path))
+        pieces = in_plain_order(with_bounds(path))
         is_polar = pieces[0].tag in (*AUXILIARIES, Tag.WHY, Tag.MEANT)
         pieces = self._apposition.absorb(pieces, is_polar=is_polar)
         _refuse_split_names(pieces)
@@ -124,7 +125,10 @@ class Frames:
         names = [[each for each in half if each.tag in (*ENTITIES, *PRONOUNS)] for half in halves]
         if any(len(each) != 1 or each[0].tag not in _NAMED or each[0].plural for each in names):
             return None
-        if not any(each.tag in AUXILIARIES for each in halves[0]):
+        # "Who is in the EU but not NATO?" asks for a list.
+        is_object = halves[0][halves[0].index(names[0][0]) - 1].tag in (Tag.PREPOSITION, Tag.A)
+        is_object = is_object or pieces[0].key in ("who", "whos")
+        if is_object or not any(each.tag in AUXILIARIES for each in halves[0]):
             return None
         negated = [any(each.tag is Tag.NOT for each in half) for half in halves]
         second = [each for each in halves[1] if each.tag not in (Tag.THE, Tag.NOT)]
@@ -210,5 +214,5 @@ def _refers_to_list(pieces: Sequence[Piece]) -> bool:
     for index, piece in enumerate(pieces):
         if piece.tag is Tag.ONES and piece.key not in ("one", "there"):
             before = pieces[:index]
-            return not any(each.plural or each.tag in (Tag.VERB, *AUXILIARIES) for each in before)
+            return not any(each.plural or each.tag in _HEADED for each in before)
     return False

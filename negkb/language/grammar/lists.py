@@ -6,6 +6,7 @@ from negkb.ids import is_wikidata
 from negkb.knowledge.properties import HUMAN, traits
 from negkb.language.grammar.clauses import Clause
 from negkb.language.grammar.conditions import Describer, Description
+from negkb.language.grammar.order import without_echo
 from negkb.language.grammar.readings import Reading, sex_of
 from negkb.language.grammar.scope import Part
 from negkb.language.grammar.splitter import split_clauses
@@ -25,7 +26,7 @@ class Lists:
         self._values = Values(plausibility, describer)
 
     def read(self, pieces: Sequence[Piece], *, counting: bool) -> Reading:
-        clauses = split_clauses(pieces, has_subject=False)
+        clauses = split_clauses(without_echo(pieces), has_subject=False)
         if not clauses:
             raise UnclearError(pieces[0], pieces[-1])
         if _is_about_topic(clauses, pieces):

@@ -12,7 +12,7 @@ from negkb.language.grammar.senses import meaning_of, meaning_without_object
 from negkb.language.lookup import Candidate, Match, standing
 from negkb.language.pieces import PRONOUNS, Meaning, Piece, Sense, Tag
 from negkb.language.plausibility import LEAST, UNTOLD, USUAL, Plausibility, Target
-from negkb.language.wording import IMPLIED, KINDS, NOUNS, PREPOSITIONS, REFERENTS
+from negkb.language.wording import CONDITIONS, IMPLIED, KINDS, NOUNS, PREPOSITIONS, REFERENTS
 from negkb.question import Pattern
 
 # A bare common noun implies a property with at least this share of its uses, or this many.
@@ -60,7 +60,8 @@ class Options:
             return _ranked(self._bounded(meaning, object, target))
         name = _Name(object.tag, object.key, object.candidates)
         if object.tag is Tag.ADJECTIVE and not worded:
-            if words and not object.plural:
+            # One is "with no acting career", but not "with French".
+            if words and not (object.plural or (clause.owning and object.key in CONDITIONS)):
                 return ()
             if not object.candidates:
                 return self._open(object.meaning, target)
@@ -133,7 +134,11 @@ class Options:
         found = []
         for candidate, counts in zip(name.candidates, roles, strict=True):
             behind = standing(candidate) - standing(name.candidates[0])
-            for sense, weight in suited.items():
+            # "Australian actors" are not the cast of the film Australia.
+            is_stray = behind and name.tag is Tag.ADJECTIVE
+            for sense, weight in (
+                (s, w) for s, w in suited.items() if not (is_stray and s.inverse)
+            ):
                 property, inverse = sense
                 if name.tag is Tag.CLASS and self._is_any(name, candidate.id, sense):
                     found.append(Option(behind + log(weight), Pattern(property, inverse=inverse)))

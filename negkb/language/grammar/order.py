@@ -6,9 +6,10 @@ from negkb.language.pieces import AUXILIARIES, Piece, Tag, UnclearError
 from negkb.language.wording import TERMS
 
 _LONGEST_LIST = 100
+_ECHO = 4
 
 
-def without_politeness(pieces: Sequence[Piece]) -> list[Piece]:
+def _without_politeness(pieces: Sequence[Piece]) -> list[Piece]:
     kept = [each for each in pieces if each.tag is not Tag.FILLER]
     while len(kept) > 2 and kept[0].key in TERMS["courtesies"]:
         del kept[0]
@@ -19,17 +20,87 @@ def without_politeness(pieces: Sequence[Piece]) -> list[Piece]:
     return kept
 
 
+def in_plain_order(pieces: Sequence[Piece]) -> list[Piece]:
+    polite = _with_slashes(_without_politeness(pieces))
+    return _as_list(_without_resumption(_exception_first(polite)))
+
+
+def _exception_first(pieces: list[Piece]) -> list[Piece]:
+    """ "Actors, Oscar winners excluded" becomes "actors except Oscar winners"."""
+    if pieces[-1].key not in TERMS["excluders"] or pieces[-1].tag is not Tag.EXCEPT:
+        return pieces
+    breaks = [index for index, each in enumerate(pieces[:-1]) if index and each.before.strip()]
+    if len(breaks) != 1:
+        raise UnclearError(pieces[-1])
+    first, *rest = pieces[breaks[0] : -1]
+    return [*pieces[: breaks[0]], pieces[-1], first._replace(before=" "), *rest]
+
+
+def _without_resumption(pieces: list[Piece]) -> list[Piece]:
+    """In "lawyers who got their degree from Yale, but they ...", both pronouns are the lawyers."""
+    plural = next((index for index, each in enumerate(pieces) if each.plural), len(pieces))
+    kept = pieces[: plural + 1]
+    for piece in pieces[plural + 1 :]:
+        if piece.key == "their" and _takes_object(kept[-1]):
+            kept.append(piece._replace(tag=Tag.A))
+        elif piece.key == "they" and "." in piece.before:
+            kept.append(piece._replace(tag=Tag.WH, key="who"))
+        elif piece.tag is Tag.ONES and any(each.tag is Tag.ONLY for each in kept[-2:]):
+            # "Lawyers, but only those who ..."
+            kept[-2:] = [*(each for each in kept[-2:] if each.tag is not Tag.ONLY), piece]
+        elif piece.key != "they" or kept[-1].tag not in (Tag.AND, Tag.BUT):
+            kept.append(piece)
+    return kept
+
+
+def _with_slashes(pieces: Sequence[Piece]) -> list[Piece]:
+    """ "Oscar/Emmy" is either."""
+    done: list[Piece] = []
+    for piece in pieces:
+        if done and piece.before.strip() == "/" and piece.candidates and done[-1].candidates:
+            done.append(Piece(Tag.OR, "or", piece.start, piece.start))
+        done.append(piece)
+    return done
+
+
+def _as_list(pieces: list[Piece]) -> list[Piece]:
+    """ "Has Burton made any films without Depp?" asks for the films that he made without him."""
+    opening = (Tag.NAME, Tag.VERB, Tag.A, Tag.CLASS)
+    if pieces[0].tag in AUXILIARIES and tuple(each.tag for each in pieces[1:5]) == opening:
+        _, name, verb, _, kind, *rest = pieces
+        if kind.plural and any(each.tag is Tag.NOT for each in rest):
+            return [kind, Piece(Tag.WH, "which", kind.end, kind.end), name, verb, *rest]
+    return pieces
+
+
+def without_echo(pieces: Sequence[Piece]) -> Sequence[Piece]:
+    """ "Films that Pitt is in but Clooney isn't" becomes "... but not Clooney"."""
+    if len(pieces) > _ECHO and pieces[-2].tag in AUXILIARIES:
+        *start, joint, name, _, negation = pieces
+        if joint.tag in (Tag.BUT, Tag.AND) and (name.tag, negation.tag) == (Tag.NAME, Tag.NOT):
+            return [*start, joint, negation, name]
+    return pieces
+
+
+def _takes_object(piece: Piece) -> bool:
+    return piece.tag in (Tag.VERB, Tag.HAVE) or piece.key == "as"
+
+
 def question_word_first(pieces: list[Piece]) -> list[Piece]:
     """ "In which city was X born?" and "X was born in which city?" become "which city ... in?"."""
     asking = [index for index, each in enumerate(pieces) if each.tag in (Tag.WH, Tag.ASKER)]
     if len(asking) != 1 or asking[0] == 0:
         return pieces
     before, asked = pieces[: asking[0]], pieces[asking[0] :]
-    if before[0].key in ("of", "among") and len(before) > 1 and before[-1].plural:
-        # "Of all actors, which ..."
-        return [asked[0], *before[1:], *asked[1:]]
+    if before[0].key in ("of", "among") and any(each.plural for each in before):
+        # "Of all actors, which ones ..."
+        return [*before[1:], *(each for each in asked if each.tag is not Tag.ONES)]
     if len(before) == 1 and before[0].tag is Tag.PREPOSITION:
-        return asked + before
+        ends = (
+            i for i, each in enumerate(asked) if each.key == "with" and asked[i - 1].tag is Tag.VERB
+        )
+        end = next(ends, len(asked))
+        return [*asked[:end], *before, *asked[end:]]
     if before[0].tag is Tag.THE:
         del before[0]
     if not is_statement(before + asked) or any(

@@ -9,13 +9,14 @@ from negkb.language.grammar.splitter import split_clauses
 from negkb.language.lookup import standing
 from negkb.language.pieces import AUXILIARIES, ENTITIES, PRONOUNS, Piece, Tag, UnclearError
 from negkb.language.plausibility import Plausibility, Target
+from negkb.language.wording import KINDS
 from negkb.question import Condition, Pattern, Question
 
 _NAMED = (Tag.NAME, *PRONOUNS)
 _LOOSE = (*AUXILIARIES, Tag.A, Tag.THE, Tag.WH, Tag.OR, Tag.PREPOSITION, Tag.NOUN, Tag.VERB)
 _MOST_SUBJECTS = 8
 # A question is more often about the namesake of whom it is true.
-_STATED = 1.0
+_STATED, _STATED_KIND = 1.0, 3.0
 # Below this score, a reading is more often wrong than right.
 _FAR_FETCHED = -6.0
 _UNGRAMMATICAL = 2.0
@@ -46,7 +47,7 @@ class Polar:
             named = set.intersection(*({s.property for s in w.meaning.named} for w in words))
         else:
             named = {sense.property for word in words for sense in word.meaning.named}
-        is_person = self._plausibility.is_person
+        target = self._plausibility.target
         for name, other in (names, names[::-1]):
             subject = name.candidates[0].id
             for object in (each.id for each in other.candidates):
@@ -56,8 +57,8 @@ class Polar:
                     named = (
                         set(self._plausibility.roles(object)) - {"P31", "P106"} if has else set()
                     )
-                # Between two people, only grammar can tell who is whose.
-                if is_person(subject) and is_person(object):
+                # Between two of a kind, only grammar can tell which is whose.
+                if set(target(subject).classes) & set(target(object).classes):
                     continue
                 for property in sorted(named):
                     if object in self._plausibility.values(subject, property):
@@ -82,6 +83,7 @@ class Polar:
             raise UnclearError(alive, problem=problem, instead="dead")
         if not name.candidates:
             return self._predicated(name, None, predicate)
+        self._refuse_anyone(name, pieces)
         readings, errors = [], []
         for candidate in name.candidates[:_MOST_SUBJECTS]:
             try:
@@ -100,6 +102,13 @@ class Polar:
         rivals = tuple((id, reading.score) for id, reading in readings)
         best = readings[0][1]
         return best._replace(score=min(best.score, 0), name=name, rivals=rivals)
+
+    def _refuse_anyone(self, name: Piece, pieces: Sequence[Piece]) -> None:
+        """ "Has a woman ever ..." is about no one entity."""
+        is_indefinite = name.tag is Tag.CLASS and pieces[pieces.index(name) - 1].tag is Tag.A
+        roles = self._plausibility.roles(name.candidates[0].id)
+        if is_indefinite and (name.key in KINDS or roles.keys() & {"P106", "P39"}):
+            raise UnclearError(name)
 
     def _predicated(self, name: Piece, id: str | None, predicate: Sequence[Piece]) -> Reading:
         clauses = split_clauses(predicate, has_subject=True)
@@ -122,7 +131,7 @@ class Polar:
             id, conditions = first.object, (Condition((turned,), conditions[0].negated),)
             first = turned
         if id and first.object in self._plausibility.values(id, first.property):
-            score += _STATED
+            score += _STATED_KIND if first.property == "P31" else _STATED
         return Reading(score, Question("yes_no", id, conditions, mentions=mentions))
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from negkb.language.grammar.clauses import Clause, Word, with_predicate_nouns
+from negkb.language.grammar.clauses import Clause, Word, share_nouns, with_predicate_nouns
 from negkb.language.pieces import (
     AUXILIARIES,
     CONNECTIVES,
@@ -16,6 +16,7 @@ from negkb.language.pieces import (
 from negkb.language.wording import IMPLIED, KINDS
 
 _OBJECTS = (*ENTITIES, *PRONOUNS, Tag.BOUND)
+_BEFORE_NOUNS = (*_OBJECTS, *TENSES, Tag.NOUN, Tag.NON)
 _ADVERBS = (Tag.NOT, *TENSES)
 # How likely a word is to be meant the other way round than its place in the sentence suggests.
 _FIXED, _UNLIKELY, _OPEN = 0.0, 0.04, 0.5
@@ -45,6 +46,7 @@ class _Splitter:
         if last.is_empty() and (last.negations or last.has(Tag.PREPOSITION, *CONNECTIVES)):
             raise last.unclear()
         self._close()
+        share_nouns(self._done)
         return with_predicate_nouns(self._done)
 
     def _take(self, piece: Piece) -> None:
@@ -182,7 +184,10 @@ class _Splitter:
             clause.words.append(Word(piece, False, _FIXED))
         elif any(each.key == "as" for each in clause.pieces[-2:]):
             clause.words.append(Word(piece, not clause.fronted, _OPEN))
-        elif clause.pieces[-1].tag in (*_OBJECTS, *TENSES, Tag.NOUN) and not clause.object.plural:
+        elif clause.pieces[-1].tag in _BEFORE_NOUNS and not clause.object.plural:
+            if piece.plural and piece.key in ("country", "nation"):
+                # "NATO countries" are its members, and not where it is.
+                raise UnclearError(piece)
             if clause.has(Tag.A) and clause.has(Tag.BE) and piece.key in KINDS and not clause.words:
                 raise UnclearError(piece)
             stranded = clause.fronted or (clause.auxiliary is not None and self._gap_ahead())
@@ -203,6 +208,8 @@ class _Splitter:
             raise UnclearError(piece)
         self._in_head = False
         if clause.object is None and clause.has(Tag.VERB) and clause.negations:
+            if clause.pieces[-1].tag is Tag.VERB and not piece.before.strip():
+                raise UnclearError(clause.pieces[-1], piece)
             self._close()
         if not self._done and not clause.pieces and not self._has_subject:
             raise UnclearError(piece)
@@ -264,7 +271,8 @@ class _Splitter:
         elif piece.tag is Tag.NON or (
             self._in_head and (ahead := self._ahead()) and ahead.before == "-"
         ):
-            if clause.object:
+            # "Oscar non-winners" is one clause.
+            if clause.object and not ((noun := self._ahead()) and noun.tag is Tag.NOUN):
                 self._close()
         else:
             self._in_head = False

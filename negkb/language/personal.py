@@ -1,0 +1,52 @@
+"""People's names as they are cut short, lengthened or turned round."""
+
+from collections.abc import Iterator
+
+from negkb.facts import Facts
+from negkb.language.lattice import Lattice, Span
+from negkb.language.lookup import Candidate, Match, Names
+from negkb.language.plausibility import Plausibility
+from negkb.language.text import name_key, singulars
+
+_LONGEST = 3
+# Initials in a row are one word: "jrr".
+_MOST_INITIALS = 3
+
+
+class PersonalNames:
+    def __init__(self, facts: Facts, names: Names, plausibility: Plausibility) -> None:
+        self._facts, self._names, self._plausibility = facts, names, plausibility
+
+    def find(self, lattice: Lattice) -> Iterator[tuple[Span, list[Candidate]]]:
+        for start, end in lattice.spans(_LONGEST):
+            if end - start == 1 or lattice.known.intersection(range(start + 1, end)):
+                continue
+            *given, last = lattice.words[start:end]
+            if lattice.tokens[end - 1].possessive:
+                last = next(iter(singulars(last)), last)
+            if all(_is_initial(lattice, index) for index in range(start, end - 1)):
+                found = [each for each in self._people(last) if self._begins(each, given[0][0])]
+            elif start in lattice.known:
+                continue
+            elif len(given) == 1:
+                # "Apostle Paul".
+                found = self._people(f"{last} the {given[0]}")
+            else:
+                # A middle name or a patronymic that the data lacks.
+                found = self._people(f"{given[0]} {last}")
+            if found:
+                yield (start, end), [each._replace(match=Match.TYPO) for each in found]
+
+    def _people(self, key: str) -> list[Candidate]:
+        found = self._names.items([key], {})[0]
+        return [each for each in found if self._plausibility.is_person(each.id)]
+
+    def _begins(self, person: Candidate, letter: str) -> bool:
+        return name_key(self._facts.label(person.id) or "").startswith(letter)
+
+
+def _is_initial(lattice: Lattice, index: int) -> bool:
+    token = lattice.tokens[index]
+    is_dotted = "." in lattice.text[token.start : token.end + 1]
+    is_letter = len(token.word) == 1 and index not in lattice.small
+    return is_letter or (is_dotted and len(token.word) <= _MOST_INITIALS)
