@@ -17,6 +17,8 @@ Path = tuple[float, tuple[Piece, ...]]
 SMALL_WORD, CONTENT, UNKNOWN = 0.3, 1.0, 6.0
 # For each word of an aside, which is dearer than a place in the question.
 _ASIDE = 0.4
+# A full stop after a word this short may not end the sentence.
+_ABBREVIATION = 3
 _MOST_PATHS = 16
 _LONGEST_PHRASE = 6
 _NUMBER = re.compile(r"(\d+(?:,\d{3})*(?:\.\d+)?)(s|st|nd|rd|th|k|m)?")
@@ -68,8 +70,12 @@ class Lattice:
     def is_capital(self, index: int) -> bool:
         """Whether a capital letter marks the word as part of a name."""
         token = self.tokens[index]
-        begins = index == 0 or "?" in token.before or "!" in token.before
+        follows_stop = "." in token.before and self._length(index - 1) > _ABBREVIATION
+        begins = index == 0 or follows_stop or "?" in token.before or "!" in token.before
         return self.capitals_matter and token.capital and not begins and token.word not in _I
+
+    def _length(self, index: int) -> int:
+        return self.tokens[index].end - self.tokens[index].start
 
     def pieces(self) -> list[Piece]:
         """Those of every cut."""
@@ -162,7 +168,9 @@ class Lattice:
         """ "I was wondering if you could" and ", it's for my quiz" ask for nothing."""
         size = len(self.words)
         plain = list(map(self._may_be_aside, range(size)))
-        opening = ((0, end) for end in range(2, size) if all(plain[:end]))
+        opening = (
+            (0, end) for end in range(2, size) if all(plain[:end]) and self.words[end] != "to"
+        )
         closing = (
             (start, size)
             for start in range(2, size - 1)

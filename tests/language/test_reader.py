@@ -169,3 +169,16 @@ def test_any_text_gives_a_question_that_survives_json(sample_kb, text):
     assert Question.from_json(question.to_json()) == question
     assert all(0 <= each.start < each.end <= len(text) for each in question.mentions)
     assert bool(question.problem) == (question.kind in ("declined", "clarify"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "actors who haven't won both an Oscar and an Emmy",
+        "actors who won no awards other than an Oscar",
+        "scientists who are not German or who won a Nobel",
+        "actors but Americans",
+    ],
+)
+def test_what_no_list_can_say_is_declined(slice_kb, text):
+    assert slice_kb.read(text).kind == "declined"

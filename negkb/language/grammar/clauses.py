@@ -12,6 +12,8 @@ from negkb.language.pieces import (
 )
 from negkb.language.wording import TERMS
 
+_JOINTS = (Tag.OR, Tag.NOR, Tag.AND)
+
 
 class Word(NamedTuple):
     """A word for a property. It is turned if the object comes first: "did Spielberg direct"."""
@@ -53,10 +55,12 @@ class Clause:
 def share_nouns(clauses: Sequence[Clause]) -> None:
     """In "no Oscar or Emmy nomination", the noun is said of both."""
     for following, clause in pairwise(reversed(clauses)):
-        rest = [each for each in following.pieces if each.tag not in (Tag.OR, Tag.NOR, Tag.AND)]
+        # "NATO but not EU members".
+        joints = (*_JOINTS, Tag.BUT, Tag.NOT) if clause.in_head else _JOINTS
+        rest = [each for each in following.pieces if each.tag not in joints]
         ends_in_name = clause.pieces[-1] is clause.object and clause.object.tag is Tag.NAME
         nouns = [word for word in following.words if word.piece.tag is Tag.NOUN]
-        is_joined = following.joined_by in (Tag.OR, Tag.NOR, Tag.AND)
+        is_joined = following.joined_by in joints
         if not (is_joined and ends_in_name and nouns and rest[0] is following.object):
             continue
         if not (clause.has(Tag.NOUN) or rest[0].possessive or clause.pieces[-1].plural):
@@ -66,7 +70,7 @@ def share_nouns(clauses: Sequence[Clause]) -> None:
 
 def with_predicate_nouns(clauses: Sequence[Clause]) -> list[Clause]:
     """In "is a French film actor", the words before the noun are read as they are in a head."""
-    heads = {each.object.key for each in clauses if each.in_head and each.object}
+    heads = {c.id for e in clauses if e.in_head and e.object for c in e.object.candidates[:1]}
     idle = []
     for index, clause in enumerate(clauses):
         if not clause.has(Tag.BE, Tag.EXCEPT) or clause.words or clause.in_head:
@@ -77,7 +81,7 @@ def with_predicate_nouns(clauses: Sequence[Clause]) -> list[Clause]:
             continue
         if clause.negations:
             # "Countries that aren't EU countries" only denies the EU.
-            if len(run) > 2 or noun.key not in (*heads, *TERMS["states"]):
+            if len(run) > 2 or not (noun.candidates[0].id in heads or noun.key in TERMS["states"]):
                 continue
             idle.append(run[-1])
         for each in run[:-1]:

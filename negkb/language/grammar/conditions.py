@@ -9,7 +9,7 @@ from negkb.language.grammar.options import Option, Options
 from negkb.language.grammar.scope import Part, add_clause, qualifies
 from negkb.language.pieces import Piece, Sense, Tag
 from negkb.language.plausibility import Plausibility, Target
-from negkb.language.wording import IMPLIED
+from negkb.language.wording import IMPLIED, REFERENTS
 from negkb.question import Mention, Pattern
 
 _COORDINATED = (Tag.AND, Tag.BUT, Tag.OR, Tag.NOR, Tag.EXCEPT)
@@ -48,7 +48,8 @@ class Describer:
             # "Nominated for but never won an Oscar".
             if clause.object is None and clause.words and following.joined_by in _COORDINATED:
                 is_stranded = clause.words[-1].piece.tag is Tag.PREPOSITION
-                clause.object = following.object if is_stranded else None
+                is_shared = is_stranded or _are_won_or_nominated(clause, following)
+                clause.object = following.object if is_shared else None
         head = max((index for index, each in enumerate(clauses) if each.in_head), default=None)
         if head is not None and target.id is None:
             options = self._options(clauses[head], (), Target(), is_head=True)
@@ -204,7 +205,13 @@ class Describer:
         """A name that describes nothing may be left out of a list: "Beatles other than Lennon"."""
         name = clause.object
         continued = description.excluded and clause.joined_by in (Tag.AND, Tag.OR, Tag.NOR)
-        if not name or name.tag is not Tag.NAME or name.plural or target.id:
+        if (
+            not name
+            or name.tag is not Tag.NAME
+            or name.plural
+            or target.id
+            or name.key in REFERENTS
+        ):
             raise clause.unclear()
         if clause.has(Tag.A, Tag.EVER) or any(each.key == "been" for each in clause.pieces):
             raise clause.unclear()
@@ -234,3 +241,12 @@ def _lacks_noun(clause: Clause) -> bool:
     if not name or name.tag is not Tag.NAME or clause.words:
         return False
     return last.tag is Tag.ONES or (last is name and name.possessive and not name.plural)
+
+
+def _are_won_or_nominated(*clauses: Clause) -> bool:
+    """ "Neither won nor been nominated for an Oscar"."""
+    verbs = [word.piece for each in clauses for word in each.words if word.piece.tag is Tag.VERB]
+    return [next(iter(verb.meaning.named), None) for verb in verbs] == [
+        Sense("P166"),
+        Sense("P1411"),
+    ]

@@ -92,6 +92,10 @@ class Lists:
         condition, clause, sex = part.condition(), part.clause, sex_of(part.clause)
         if sex and clause.object is None:
             raise clause.unclear()
+        # "From the states" is not from any state.
+        is_definite = [each.tag for each in clause.pieces[-2:]] == [Tag.THE, Tag.CLASS]
+        if is_definite and clause.pieces[-1].plural and not part.pattern.object:
+            raise clause.unclear()
         # What nobody is known to have can't narrow a list, and is most likely misunderstood.
         for pattern in condition.any_of if part.negated else ():
             is_place = traits(pattern.property).nesting in ("place", "state")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from negkb.language.grammar.exceptions import refuse_not_both, with_plain_exceptions
 from negkb.language.pieces import AUXILIARIES, Piece, Tag, UnclearError
 from negkb.language.wording import TERMS
 
@@ -21,19 +22,9 @@ def _without_politeness(pieces: Sequence[Piece]) -> list[Piece]:
 
 
 def in_plain_order(pieces: Sequence[Piece]) -> list[Piece]:
+    refuse_not_both(pieces)
     polite = _with_slashes(_without_politeness(pieces))
-    return _as_list(_without_resumption(_exception_first(polite)))
-
-
-def _exception_first(pieces: list[Piece]) -> list[Piece]:
-    """ "Actors, Oscar winners excluded" becomes "actors except Oscar winners"."""
-    if pieces[-1].key not in TERMS["excluders"] or pieces[-1].tag is not Tag.EXCEPT:
-        return pieces
-    breaks = [index for index, each in enumerate(pieces[:-1]) if index and each.before.strip()]
-    if len(breaks) != 1:
-        raise UnclearError(pieces[-1])
-    first, *rest = pieces[breaks[0] : -1]
-    return [*pieces[: breaks[0]], pieces[-1], first._replace(before=" "), *rest]
+    return _as_list(_without_resumption(with_plain_exceptions(polite)))
 
 
 def _without_resumption(pieces: list[Piece]) -> list[Piece]:

@@ -80,6 +80,8 @@ def qualifies(clause: Clause, previous: Part) -> bool:
 def add_clause(parts: list[Part], clause: Clause, options: Sequence[Option]) -> None:
     negated = clause.negations % 2 == 1 and not clause.has(Tag.ANYMORE)
     previous = parts[-1] if parts else None
+    if previous and previous.negated and _escapes(clause, options[0].pattern, previous):
+        raise clause.unclear()
     if previous is None or clause.joined_by not in (Tag.AND, Tag.OR, Tag.NOR):
         parts.append(Part([clause], [options], negated))
         return
@@ -100,6 +102,13 @@ def add_clause(parts: list[Part], clause: Clause, options: Sequence[Option]) -> 
     previous.options.append(options)
     if not clause.auxiliary:
         clause.continues = previous.clause
+
+
+def _escapes(clause: Clause, pattern: Pattern, negation: Part) -> bool:
+    """ "No award except an Oscar" and "not German or who won" break out of the negation."""
+    if clause.joined_by is Tag.EXCEPT:
+        return negation.pattern.object is None and negation.pattern.property == pattern.property
+    return clause.joined_by is Tag.OR and clause.has(Tag.WH)
 
 
 def is_symmetric(pattern: Pattern) -> bool:

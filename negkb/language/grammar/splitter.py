@@ -143,7 +143,8 @@ class _Splitter:
         clause.in_head = self._in_head or (clause.in_head and clause.words[-1].piece.key == "of")
         clause.negations += piece.negated
         after_do = clause.auxiliary is not None and clause.auxiliary.tag is Tag.DO
-        is_verb = piece.tag is Tag.ADJECTIVE and self._ahead() is None and not clause.words
+        ends = (following := self._ahead()) is None or following.tag in CONNECTIVES
+        is_verb = piece.tag is Tag.ADJECTIVE and ends and not clause.words
         clause.fronted = (
             after_do
             and not is_verb
@@ -271,6 +272,7 @@ class _Splitter:
         elif piece.tag is Tag.NON or (
             self._in_head and (ahead := self._ahead()) and ahead.before == "-"
         ):
+            self._in_head = self._in_head and not (clause.object and clause.object.plural)
             # "Oscar non-winners" is one clause.
             if clause.object and not ((noun := self._ahead()) and noun.tag is Tag.NOUN):
                 self._close()

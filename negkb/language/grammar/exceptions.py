@@ -1,0 +1,69 @@
+"""Roundabout ways to leave something out, made plain."""
+
+from collections.abc import Sequence
+
+from negkb.language.pieces import CONNECTIVES, ENTITIES, NEGATIONS, Piece, Tag, UnclearError
+from negkb.language.wording import TERMS
+
+_NOMINAL = (*ENTITIES, Tag.A, Tag.THE, Tag.NOUN, Tag.AND, Tag.OR, Tag.ONES)
+
+
+def with_plain_exceptions(pieces: Sequence[Piece]) -> list[Piece]:
+    if [each.tag for each in pieces[:3]] == [Tag.NOT, Tag.ADJECTIVE, Tag.CLASS] and pieces[
+        0
+    ].key == "not":
+        # "Not American actors".
+        pieces = [pieces[0]._replace(tag=Tag.NON), *pieces[1:]]
+    return _exception_first(_but_as_except(_negation_first(pieces)))
+
+
+def refuse_not_both(pieces: Sequence[Piece]) -> None:
+    """Who "hasn't won both" may well have won one."""
+    negation = None
+    for piece in pieces:
+        if piece.key == "both" and negation:
+            raise UnclearError(negation, piece)
+        if piece.tag in (Tag.NOT, Tag.WH, *CONNECTIVES):
+            negation = piece if piece.key == "not" else None
+
+
+def _but_as_except(pieces: list[Piece]) -> list[Piece]:
+    """ "All countries but NATO members" leaves them out. Without "all", it is anyone's guess."""
+    index = next((index for index, each in enumerate(pieces) if index and each.key == "but"), 0)
+    before, after = pieces[:index], pieces[index + 1 :]
+    if not (before and after) or any(each.tag in NEGATIONS or each.negated for each in pieces):
+        return pieces
+    is_universal = any(each.key in TERMS["universals"] for each in before)
+    is_nominal = all(each.tag in _NOMINAL for each in after)
+    if is_universal and (is_nominal or _refers_back(after)):
+        return [*before, pieces[index]._replace(tag=Tag.EXCEPT), *after]
+    if is_nominal:
+        raise UnclearError(pieces[index], after[-1])
+    return pieces
+
+
+def _refers_back(pieces: Sequence[Piece]) -> bool:
+    return next((each.tag for each in pieces if each.tag is not Tag.THE), None) is Tag.ONES
+
+
+def _exception_first(pieces: list[Piece]) -> list[Piece]:
+    """ "Actors, Oscar winners excluded" becomes "actors except Oscar winners"."""
+    if pieces[-1].key not in TERMS["excluders"] or pieces[-1].tag is not Tag.EXCEPT:
+        return pieces
+    breaks = [index for index, each in enumerate(pieces[:-1]) if index and each.before.strip()]
+    if len(breaks) != 1:
+        raise UnclearError(pieces[-1])
+    first, *rest = pieces[breaks[0] : -1]
+    return [*pieces[: breaks[0]], pieces[-1], first._replace(before=" "), *rest]
+
+
+def _negation_first(pieces: Sequence[Piece]) -> list[Piece]:
+    """ "By someone other than Allen" becomes "not by Allen"."""
+    done: list[Piece] = []
+    for piece in pieces:
+        is_other = piece.tag is Tag.EXCEPT or piece.key == "but"
+        if is_other and [each.tag for each in done[-2:]] == [Tag.PREPOSITION, Tag.SOMEONE]:
+            done[-2:] = [piece._replace(tag=Tag.NOT, key="not"), done[-2]]
+        else:
+            done.append(piece)
+    return done
