@@ -34,7 +34,8 @@ _COMMON_SHARE, _FEWEST_MEMBERS = 0.15, 10
 _MOST_PER_GROUP, _MOST_PER_SUBJECT, _PER_STATEMENT = 50, 100, 6
 _LEAST_TIE, _OTHER_TIE = 0.1, 0.4
 # Peers are chosen for being alike, so a share among them says less than one in a whole group.
-_PEER_WEIGHT = 0.05
+_PEER_WEIGHT = 0.02
+_UNBACKED, _BACKERS = 0.15, 5
 _FEWEST_PREDECESSORS = 5
 _BATCH = 5_000
 
@@ -73,6 +74,11 @@ def most_candidates(degrees: Rows) -> NDArray[Any]:
     return most
 
 
+def _backing(peers: Any) -> Any:
+    """What a group or an item counts for, given how many of the subject's peers share it."""
+    return _UNBACKED + (1 - _UNBACKED) * np.minimum(peers / _BACKERS, 1)
+
+
 class CandidateFinder:
     def __init__(self, matrix: Matrix, peers: Rows, centrality: Sparse, appeals: Floats) -> None:
         """`appeals` are by item, and zero for those that are never listed."""
@@ -100,7 +106,10 @@ class CandidateFinder:
     def _find(self, subjects: NDArray[np.intp]) -> Candidates:
         matrix = self._matrix
         in_sequence = self._sequences.take(np.isin(self._sequences.subjects, subjects))
-        parts = (in_sequence, self._by_groups(subjects), self._by_peers(subjects))
+        among_peers = peer_counts(self._peers[subjects], self._held)
+        among_peers.sort_indices()
+        by_groups = self._by_groups(subjects, among_peers)
+        parts = (in_sequence, by_groups, self._by_peers(subjects, among_peers))
         found = Candidates(*joined(parts))
         undeniable = binary(matrix.held[subjects] + matrix.stated[subjects] @ matrix.doubts)
         found = found.take(
@@ -121,23 +130,29 @@ class CandidateFinder:
         owners = found.subjects[order]
         return found.take(order[ranks_within(owners) < most_candidates(matrix.degrees[owners])])
 
-    def _by_peers(self, subjects: NDArray[np.intp]) -> Candidates:
+    def _by_peers(self, subjects: NDArray[np.intp], counts: Sparse) -> Candidates:
         peers = self._peers[subjects]
-        counts = peer_counts(peers, self._held)
         counts = keep_entries(counts, counts.data > 2)
         rows = rows_of(counts)
         strengths = _PEER_WEIGHT * counts.data / (peers >= 0).sum(axis=1)[rows]
         return candidates_of(subjects[rows], self._listed[counts.indices], strengths, BY_PEERS)
 
-    def _by_groups(self, subjects: NDArray[np.intp]) -> Candidates:
+    def _by_groups(self, subjects: NDArray[np.intp], among_peers: Sparse) -> Candidates:
         memberships, common = self._memberships[subjects], self._common
         lists = Lists(common.indptr, common.indices)
         at, _ = lists.positions(memberships.indices)
         lengths = lists.lengths(memberships.indices)
+        rows = np.repeat(rows_of(memberships), lengths)
+        # A hall of fame is full of actors, which is no reason to expect its physicist to act.
+        fellows = peer_counts(self._peers[subjects], self._memberships.sign())
+        ties = memberships.data * _backing(
+            entries_at(fellows, rows_of(memberships), memberships.indices)
+        )
+        backing = _backing(entries_at(among_peers, rows, common.indices[at]))
         return candidates_of(
-            np.repeat(subjects[rows_of(memberships)], lengths),
+            subjects[rows],
             self._listed[common.indices[at]],
-            common.data[at] * np.repeat(memberships.data, lengths),
+            common.data[at] * np.repeat(ties, lengths) * backing,
             BY_GROUP,
             np.repeat(self._groups[memberships.indices], lengths),
         )
