@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from negkb.entities import Date, Quantity, Text, Unspecified, Value
 from negkb.facts import Facts
+from negkb.ids import is_wikidata
 from negkb.knowledge.properties import traits
 from negkb.knowledge.time import death
 from negkb.knowledge.wording import WORDINGS, Wording
@@ -19,7 +20,7 @@ _ENDS_IN_PREPOSITION = re.compile(r" (of|by|in|at|to|for|with|from|on|after|as)$
 _TAKES_AN = re.compile(r"(?!uni|use|eu|one|uk|us\b)([aeiou]|hono|heir|hour)", re.I)
 _TAKES_THE = re.compile(
     r"^(United|Netherlands|Philippines|University of|Kingdom of|Republic of)\b"
-    r"|\b(Academy|Association|Empire|Kingdom|Nations|Party|Republic|Society|Union)\b"
+    r"|\b(Academy|Association|Empire|Kingdom|Nations|Organization|Party|Republic|Society|Union)\b"
 )
 _KIND_NAMES = ("type", "kind", "category")
 _DATES = frozenset(("P569", "P570", "P571", "P576", "P577", "P580", "P582", "P585"))
@@ -98,7 +99,9 @@ class Phrases:
 
     def is_kind(self, property: str) -> bool:
         """Whether its values are nouns for the subject, as "actor" and "hostel" are."""
-        return property in ("P31", "P106") or self.name(property).lower().endswith(_KIND_NAMES)
+        if is_wikidata(property):
+            return property in ("P31", "P106")
+        return self.name(property).lower().endswith(_KIND_NAMES)
 
     def values_name(self, property: str, *, one: bool = False) -> str:
         """What a property's values are called: "children", "awards"."""
@@ -124,7 +127,8 @@ class Phrases:
     def _predicate(self, pattern: Pattern, negated: bool) -> str:
         """A verb phrase: "is not a lawyer"."""
         label = self.name(pattern.property)
-        wording = WORDINGS.get(pattern.property) or _wording_from_label(label)
+        usual = WORDINGS["P31"] if self.is_kind(pattern.property) else _wording_from_label(label)
+        wording = WORDINGS.get(pattern.property, usual)
         if pattern.inverse:
             owner = self.the(pattern.object) if pattern.object else "anything"
             return f"is {'not ' * negated}among the {self.values_name(pattern.property)} of {owner}"
@@ -224,8 +228,6 @@ def _wording_from_label(label: str) -> Wording:
         return Wording(f"{safe} {{o}}", f"does not have {safe[4:]} {{o}}")
     if _is_verb(label):
         return Wording(f"is {safe} {{o}}", f"is not {safe} {{o}}")
-    if label.lower().endswith(_KIND_NAMES):
-        return WORDINGS["P31"]
     if label.endswith("s") and not label.endswith(("ss", "us")):
         return Wording("has {o}", "does not have {o}")
     return Wording(f"has {{o}} as {safe}", f"does not have {{o}} as {safe}")
