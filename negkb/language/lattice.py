@@ -185,7 +185,8 @@ class Lattice:
     def _may_be_aside(self, index: int) -> bool:
         word = self.words[index]
         is_plain = word in TERMS["asides"] and word not in NOUNS
-        return (is_plain or self.word_at(index - 1) == "my") and not self.is_capital(index)
+        is_own = self.word_at(index - 1) == "my" or self.word_at(index + 1) in TERMS["tasks"]
+        return (is_plain or is_own) and not self.is_capital(index)
 
     def _add_quality(self, span: Span, noun: str) -> None:
         """ "Kind of film" is one noun."""

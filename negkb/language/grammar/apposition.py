@@ -90,6 +90,9 @@ class Apposition:
         return name._replace(candidates=tuple(kept)) if kept else None
 
     def describes(self, word: Piece, id: str, links: Sequence[str]) -> bool:
+        if word.key in TERMS["works"] and self._plausibility.is_person(id):
+            # A "film director" is no film.
+            return False
         meant = {each.id for each in word.candidates}
         if any(meant.intersection(self._plausibility.values(id, link)) for link in links):
             return True

@@ -6,12 +6,16 @@ from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from negkb.language.pieces import (
+    CONNECTIVES,
+    ENTITIES,
+    PRONOUNS,
     Piece,
     Tag,
     UnclearError,
 )
 from negkb.language.wording import TERMS
 
+OBJECTS = (*ENTITIES, *PRONOUNS, Tag.BOUND)
 _JOINTS = (Tag.OR, Tag.NOR, Tag.AND)
 
 
@@ -50,6 +54,38 @@ class Clause:
 
     def unclear(self, problem: str | None = None) -> UnclearError:
         return UnclearError(self.pieces[0], self.pieces[-1], problem)
+
+
+def has_gap(clause: Clause, rest: Sequence[Piece], *, is_first: bool) -> bool:
+    """Whether the object is the subject of what follows, which lacks an object of its own."""
+    if clause.object is None or clause.has(Tag.VERB):
+        return False
+    if clause.fronted:
+        return True
+    if clause.object.tag not in (Tag.NAME, Tag.CLASS, Tag.PRONOUN):
+        return False
+    if clause.in_head and (
+        clause.object.tag is Tag.CLASS
+        or (is_first and not (clause.auxiliary or clause.has(Tag.WH)))
+    ):
+        return False
+    if any(word.piece.tag is Tag.PREPOSITION for word in clause.words) and not clause.auxiliary:
+        return False
+    is_denied = clause.negations and not clause.has(Tag.ONES)
+    if is_denied or (clause.object.plural and not clause.auxiliary):
+        return False
+    worded = False
+    for piece in rest:
+        if piece.tag in (*CONNECTIVES, Tag.WH, Tag.BOUND) or (worded and piece.key == "with"):
+            break
+        if piece.tag in OBJECTS:
+            return False
+        worded = (
+            worded
+            or piece.tag in (Tag.VERB, Tag.PREPOSITION)
+            or (piece.tag is Tag.NOUN and clause.joined_by is Tag.WH)
+        )
+    return worded
 
 
 def share_nouns(clauses: Sequence[Clause]) -> None:

@@ -2,12 +2,18 @@
 
 from collections.abc import Sequence
 
-from negkb.language.grammar.clauses import Clause, Word, share_nouns, with_predicate_nouns
+from negkb.language.grammar.clauses import (
+    OBJECTS,
+    Clause,
+    Word,
+    has_gap,
+    share_nouns,
+    with_predicate_nouns,
+)
 from negkb.language.pieces import (
     AUXILIARIES,
     CONNECTIVES,
     ENTITIES,
-    PRONOUNS,
     TENSES,
     Piece,
     Tag,
@@ -15,8 +21,7 @@ from negkb.language.pieces import (
 )
 from negkb.language.wording import IMPLIED, KINDS
 
-_OBJECTS = (*ENTITIES, *PRONOUNS, Tag.BOUND)
-_BEFORE_NOUNS = (*_OBJECTS, *TENSES, Tag.NOUN, Tag.NON)
+_BEFORE_NOUNS = (*OBJECTS, *TENSES, Tag.NOUN, Tag.NON)
 _ADVERBS = (Tag.NOT, *TENSES)
 # How likely a word is to be meant the other way round than its place in the sentence suggests.
 _FIXED, _UNLIKELY, _OPEN = 0.0, 0.04, 0.5
@@ -37,7 +42,7 @@ class _Splitter:
     def split(self) -> list[Clause]:
         for index, piece in enumerate(self._pieces):
             self._index = index
-            begins_item = "," in piece.before and piece.tag in (*_OBJECTS, Tag.A, Tag.THE)
+            begins_item = "," in piece.before and piece.tag in (*OBJECTS, Tag.A, Tag.THE)
             if begins_item and not self._clause.is_empty():
                 self._close(self._next_connective())
             self._take(piece)
@@ -50,7 +55,7 @@ class _Splitter:
         return with_predicate_nouns(self._done)
 
     def _take(self, piece: Piece) -> None:
-        if piece.tag in _OBJECTS:
+        if piece.tag in OBJECTS:
             self._take_object(piece)
         elif piece.tag is Tag.NOUN:
             self._take_noun(piece)
@@ -93,35 +98,8 @@ class _Splitter:
         return Tag.OR if next((t for t in later if t in CONNECTIVES), 0) is Tag.OR else Tag.AND
 
     def _gap_ahead(self) -> bool:
-        """Whether the object is the subject of what follows, which lacks an object of its own."""
-        clause = self._clause
-        if clause.object is None or self._has_subject or clause.has(Tag.VERB):
-            return False
-        if clause.fronted:
-            return True
-        if clause.object.tag not in (Tag.NAME, Tag.CLASS, Tag.PRONOUN):
-            return False
-        if clause.in_head and (
-            clause.object.tag is Tag.CLASS
-            or not (self._done or clause.auxiliary or clause.has(Tag.WH))
-        ):
-            return False
-        if any(word.piece.tag is Tag.PREPOSITION for word in clause.words) and not clause.auxiliary:
-            return False
-        if clause.negations or (clause.object.plural and not clause.auxiliary):
-            return False
-        worded = False
-        for piece in self._pieces[self._index :]:
-            if piece.tag in (*CONNECTIVES, Tag.WH, Tag.BOUND) or (worded and piece.key == "with"):
-                break
-            if piece.tag in _OBJECTS:
-                return False
-            worded = (
-                worded
-                or piece.tag in (Tag.VERB, Tag.PREPOSITION)
-                or (piece.tag is Tag.NOUN and clause.joined_by is Tag.WH)
-            )
-        return worded
+        rest = self._pieces[self._index :]
+        return not self._has_subject and has_gap(self._clause, rest, is_first=not self._done)
 
     def _front(self) -> bool:
         """Keep the clause open if its object turns out to be its subject, else begin the next."""
@@ -185,11 +163,14 @@ class _Splitter:
             clause.words.append(Word(piece, False, _FIXED))
         elif any(each.key == "as" for each in clause.pieces[-2:]):
             clause.words.append(Word(piece, not clause.fronted, _OPEN))
+        elif self._heads_phrase(piece):
+            self._close()
+            self._take(piece)
         elif clause.pieces[-1].tag in _BEFORE_NOUNS and not clause.object.plural:
-            if piece.plural and piece.key in ("country", "nation"):
-                # "NATO countries" are its members, and not where it is.
-                raise UnclearError(piece)
-            if clause.has(Tag.A) and clause.has(Tag.BE) and piece.key in KINDS and not clause.words:
+            # "NATO countries" are its members, and not where it is.
+            are_members = piece.plural and piece.key in ("country", "nation")
+            is_kind = clause.has(Tag.A) and clause.has(Tag.BE) and piece.key in KINDS
+            if are_members or (is_kind and not clause.words):
                 raise UnclearError(piece)
             stranded = clause.fronted or (clause.auxiliary is not None and self._gap_ahead())
             clause.words.append(Word(piece, clause.owning or stranded, _OPEN))
@@ -197,6 +178,11 @@ class _Splitter:
             clause.words.append(Word(piece, True, _FIXED))
         else:
             self._take(piece)
+
+    def _heads_phrase(self, noun: Piece) -> bool:
+        """In "French members of the Royal Society", the noun goes with what follows."""
+        rest = self._pieces[self._index + 1 :]
+        return self._in_head and noun.plural and len(rest) > 1 and rest[0].key == "of"
 
     def _take_verb(self, piece: Piece) -> None:
         clause, following = self._clause, self._ahead()
@@ -304,6 +290,7 @@ class _Splitter:
         if piece.tag not in (Tag.AND, Tag.OR) or not following or following.tag not in ENTITIES:
             self._in_head = False
         self._close(piece.tag)
-        if clause.owning and following and following.tag is Tag.NOUN:
+        owned = self._ahead((Tag.A, Tag.THE, *_ADVERBS))
+        if clause.owning and owned and owned.tag is Tag.NOUN:
             self._clause.owning = True
         self._clause.negations += piece.tag is Tag.EXCEPT
