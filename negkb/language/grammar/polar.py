@@ -5,11 +5,13 @@ from dataclasses import replace
 
 from negkb.language.grammar.conditions import Describer
 from negkb.language.grammar.readings import Reading, mention, sex_of
+from negkb.language.grammar.scope import Part, is_symmetric
 from negkb.language.grammar.splitter import split_clauses
 from negkb.language.lookup import standing
-from negkb.language.pieces import AUXILIARIES, ENTITIES, PRONOUNS, Piece, Tag, UnclearError
+from negkb.language.pieces import AUXILIARIES, ENTITIES, PRONOUNS, Piece, Sense, Tag, UnclearError
 from negkb.language.plausibility import Plausibility, Target
-from negkb.language.wording import KINDS
+from negkb.language.text import stem_key
+from negkb.language.wording import KINDS, VERBS
 from negkb.question import Condition, Pattern, Question
 
 _NAMED = (Tag.NAME, *PRONOUNS)
@@ -110,6 +112,20 @@ class Polar:
         if is_indefinite and (name.key in KINDS or roles.keys() & {"P106", "P39"}):
             raise UnclearError(name)
 
+    def _refuse_reversal(self, part: Part, subject: Target) -> None:
+        """Between two of a kind, a verb is only meant the way round that it is said."""
+        clause, pattern = part.clause, part.pattern
+        other = self._plausibility.target(pattern.object) if pattern.object else Target()
+        if not (clause.words and set(subject.classes) & set(other.classes)) or is_symmetric(
+            pattern
+        ):
+            return
+        word, sense = clause.words[0], Sense(pattern.property, pattern.inverse)
+        verb = VERBS.get(stem_key(word.piece.key))
+        is_active = clause.auxiliary and clause.auxiliary.tag is Tag.DO and not clause.fronted
+        if verb and is_active and sense.turned() in verb.named and sense not in verb.named:
+            raise clause.unclear()
+
     def _predicated(self, name: Piece, id: str | None, predicate: Sequence[Piece]) -> Reading:
         clauses = split_clauses(predicate, has_subject=True)
         if not clauses:
@@ -117,6 +133,7 @@ class Polar:
         target = self._plausibility.target(id) if id else Target()
         description = self._describer.describe(clauses, target)
         for part in description.parts:
+            self._refuse_reversal(part, target)
             for clause in part.clauses:
                 if clause.object and clause.object.tag in PRONOUNS and not part.pattern.object:
                     raise UnclearError(clause.object)
