@@ -15,7 +15,6 @@ from negkb.knowledge.steps import LADDERS, Step
 
 MOST_NARROWER = 50_000
 _NAMES_TELL: frozenset[Nesting] = frozenset(("occupation", "class", "award", "part", "name"))
-_LOCATED_IN = "P131"
 _HONORARY_CLASS = "Q96474707"
 # Their names don't show it: the Thalberg, Hersholt and DeMille awards.
 _HONORARY_AWARDS = frozenset(("Q844273", "Q202051", "Q640353"))
@@ -86,9 +85,6 @@ class Hierarchy:
         nesting = traits(property).nesting
         if nesting is None:
             return {object: Link(Strength.SURE, (object,))}
-        if nesting == "place" and property != _LOCATED_IN:
-            # A country holds thousands of places, and the same ones for every property.
-            return self.narrower(_LOCATED_IN, object)
         namesakes = self._namesakes(property, nesting, self._node(nesting, object).needs, False)
         found = {
             object,
@@ -104,7 +100,8 @@ class Hierarchy:
             if not level:
                 break
         known = traits(property)
-        if self._is_whole and not (known.narrower or known.inverses):
+        # Other properties may show this one with other values, but places are climbed one by one.
+        if self._is_whole and (nesting == "place" or not (known.narrower or known.inverses)):
             found = {object} | found & self._used(property)
         self._facts.prefetch(found)
         links = {each: self.link(property, each, object) for each in sorted(found)}
