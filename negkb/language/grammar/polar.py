@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from negkb.knowledge.properties import HUMAN
 from negkb.language.grammar.conditions import Describer
 from negkb.language.grammar.readings import Reading, mention, sex_of
 from negkb.language.grammar.scope import Part, is_symmetric
 from negkb.language.grammar.splitter import split_clauses
-from negkb.language.lookup import standing
+from negkb.language.lookup import Match, standing
 from negkb.language.pieces import AUXILIARIES, ENTITIES, PRONOUNS, Piece, Sense, Tag, UnclearError
 from negkb.language.plausibility import Plausibility, Target
 from negkb.language.text import stem_key
@@ -19,6 +20,7 @@ _LOOSE = (*AUXILIARIES, Tag.A, Tag.THE, Tag.WH, Tag.OR, Tag.PREPOSITION, Tag.NOU
 _MOST_SUBJECTS = 8
 # A question is more often about the namesake of whom it is true.
 _STATED, _STATED_KIND = 1.0, 3.0
+_NEARLY_AS_KNOWN = 0.8
 # Below this score, a reading is more often wrong than right.
 _FAR_FETCHED = -6.0
 _UNGRAMMATICAL = 2.0
@@ -86,7 +88,8 @@ class Polar:
         if not name.candidates:
             return self._predicated(name, None, predicate)
         self._refuse_anyone(name, pieces)
-        readings, errors = [], []
+        readings: list[tuple[str, Reading]] = []
+        errors = []
         for candidate in name.candidates[:_MOST_SUBJECTS]:
             try:
                 reading = self._predicated(name, candidate.id, predicate)
@@ -97,13 +100,25 @@ class Polar:
             if reading.score + behind < _FAR_FETCHED:
                 errors.append(UnclearError(name, predicate[-1]))
                 continue
-            readings.append((candidate.id, reading._replace(score=reading.score + behind)))
+            score = reading.score + behind
+            if (
+                readings
+                and candidate.match is Match.SHORT
+                and self._are_people(candidate.id, readings[0][0])
+            ):
+                # That the data lacks it of the best-known bearer of a surname is no sign that
+                # another is meant. At most it is a reason to ask.
+                score = min(score, readings[0][1].score + min(behind + _NEARLY_AS_KNOWN, 0))
+            readings.append((candidate.id, reading._replace(score=score)))
         if not readings:
             raise errors[0]
         readings.sort(key=lambda pair: -pair[1].score)
         rivals = tuple((id, reading.score) for id, reading in readings)
         best = readings[0][1]
         return best._replace(score=min(best.score, 0), name=name, rivals=rivals)
+
+    def _are_people(self, *ids: str) -> bool:
+        return all(HUMAN in self._plausibility.values(id, "P31") for id in ids)
 
     def _refuse_anyone(self, name: Piece, pieces: Sequence[Piece]) -> None:
         """ "Has a woman ever ..." is about no one entity."""
