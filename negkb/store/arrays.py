@@ -1,6 +1,6 @@
 """Arrays and lists of byte strings on disk, memory-mapped so that opening them costs nothing."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -39,14 +39,6 @@ def load_array(folder: Path, name: str) -> NDArray[Any]:
         return np.asarray(np.load(path, mmap_mode="r" if is_large else None))
     except (OSError, ValueError, EOFError) as error:
         raise damaged(path, error) from error
-
-
-def save_blobs(folder: Path, name: str, blobs: Iterable[bytes]) -> None:
-    parts = list(blobs)
-    offsets = np.cumsum([0, *map(len, parts)], dtype=np.int64)
-    data = np.frombuffer(b"".join(parts), dtype=np.uint8)
-    save_arrays(folder, **{name: data})
-    save_arrays(folder, **{f"{name}_offsets": offsets})
 
 
 class Blobs:
