@@ -16,6 +16,11 @@ from negkb.ids import Keys
 Mask = NDArray[np.bool_]
 Scores = NDArray[np.float32]
 
+# The confidence that an inferred no takes.
+LEAST_CONFIDENCE = 0.9
+# Scales a confidence to just below that, and keeps its order.
+UNSURE = 0.89
+
 
 @dataclass(frozen=True)
 class About:

@@ -14,9 +14,9 @@ from negkb.answering.items import value_item
 from negkb.answering.reading import group, reading
 from negkb.answering.reasons import NOT_RECORDED
 from negkb.answering.sparql import members_query
-from negkb.answering.verdicts import LEAST_CONFIDENCE, Judge, Judgement
+from negkb.answering.verdicts import Judge, Judgement
 from negkb.entities import COMPLETE_FOR, DENIES
-from negkb.facts import Graph, Mask, Scores
+from negkb.facts import LEAST_CONFIDENCE, Graph, Mask, Scores
 from negkb.ids import Keys, to_id, to_ids, to_key, to_keys
 from negkb.knowledge.links import Strength
 from negkb.knowledge.phrases import sentence

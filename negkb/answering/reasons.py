@@ -10,7 +10,7 @@ from negkb.knowledge.time import END, POINT_IN_TIME, START, Ending, qualifier_da
 from negkb.question import Pattern
 
 NOT_RECORDED = "None is recorded, but that doesn't mean there is none."
-_FOR_WORK = "P1686"
+FOR_WORK = "P1686"
 _MOST_NAMED = 3
 
 
@@ -47,7 +47,7 @@ class Reasons:
             parts = [f"until {end.year}" if end else "ended"]
         else:
             parts = [f"since {start.year}"] if start else [str(when.year)] if when else []
-        for work in statement.qualifiers.get(_FOR_WORK, ())[:1]:
+        for work in statement.qualifiers.get(FOR_WORK, ())[:1]:
             if (title := self._phrases.value(work)) != work:
                 parts.append(f"for {title}")
         return ", ".join(parts)

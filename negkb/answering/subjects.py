@@ -8,7 +8,7 @@ from negkb.answer import Answer, AnswerKind, Item
 from negkb.answering.evidence import Finding, latest_amounts
 from negkb.answering.items import statement_of, value_item, verdict_sentences
 from negkb.answering.reading import clause, reading, values_phrase
-from negkb.answering.reasons import NOT_RECORDED
+from negkb.answering.reasons import FOR_WORK, NOT_RECORDED
 from negkb.answering.sparql import values_query
 from negkb.answering.verdicts import Judge, Judgement
 from negkb.entities import Quantity, Statement, Unspecified, Value
@@ -226,7 +226,7 @@ def _values_headline(
 def _times(findings: Sequence[Finding]) -> int:
     """The same prize counts once for each year, or each work, that it was won for."""
     years = {date.year for f in findings if (date := qualifier_date(f.statement, POINT_IN_TIME))}
-    works = {work for each in findings for work in each.statement.qualifiers.get("P1686", ())[:1]}
+    works = {work for each in findings for work in each.statement.qualifiers.get(FOR_WORK, ())[:1]}
     return max(len(years), len(works), 1)
 
 

@@ -11,7 +11,7 @@ from negkb.answering.denials import Denials
 from negkb.answering.evidence import Evidence, Finding
 from negkb.answering.reasons import Reasons, not_recorded
 from negkb.entities import Unspecified
-from negkb.facts import Estimate, Facts, Inference
+from negkb.facts import LEAST_CONFIDENCE, UNSURE, Estimate, Facts, Inference
 from negkb.knowledge.hierarchy import Hierarchy
 from negkb.knowledge.links import Strength
 from negkb.knowledge.phrases import Phrases
@@ -19,9 +19,6 @@ from negkb.knowledge.properties import traits
 from negkb.knowledge.time import END, START, Ending, death, qualifier_date, stated_ending
 from negkb.question import Pattern
 
-LEAST_CONFIDENCE = 0.9
-# Where the data hints at a yes, peers who know nothing of that hint can't raise it above this.
-_HINTED = 0.89
 _CORRECTED = "The operator's corrections say so."
 
 
@@ -258,8 +255,8 @@ class Judge:
         # The sample is abridged on purpose, so its gaps can't be estimated from itself.
         confidence = None if self.facts.about.is_sample else round(estimate.confidence, 4)
         if judgement.grounds == "hint":
-            # Scaled rather than capped, so that such statements keep their order.
-            return judgement._replace(confidence=confidence and round(confidence * _HINTED, 4))
+            # Peers know nothing of the hint, so they can't make it a no.
+            return judgement._replace(confidence=confidence and round(confidence * UNSURE, 4))
         if confidence is not None and confidence >= LEAST_CONFIDENCE:
             return Judgement("no", "inferred", confidence, why, share, False, "peers")
         return Judgement("unknown", None, confidence, why, share, False, "peers")

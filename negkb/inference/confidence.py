@@ -10,12 +10,11 @@ from typing import Any
 
 import numpy as np
 
+from negkb.facts import UNSURE
 from negkb.inference.evidence import Evidence, Target
 from negkb.inference.items import Floats
 from negkb.inference.tables import FEWEST_STATEMENTS, Completeness, Network
 
-# Scales a confidence to just below what a "no" takes, and keeps its order.
-UNSURE = 0.89
 # In log-odds of being recorded: what a tripled description adds (about), up to a little more than
 # a well-described peer's; what having no value of the property takes away; and what it adds that
 # all of the subject's group have the property rather than none.

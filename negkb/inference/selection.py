@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from negkb.facts import Mask
+from negkb.facts import LEAST_CONFIDENCE, Mask
 from negkb.inference.families import AWARDS
 from negkb.inference.items import ANY, Floats, encode, find, order_within, ranks_by, ranks_within
 from negkb.inference.matrix import Matrix, rows_of
@@ -13,7 +13,7 @@ from negkb.inference.tables import MOST_NEGATIVES
 from negkb.store.columns import Rows
 
 # Interest is weighted by this power of confidence, and again if that is too low for a "no".
-_CONFIDENCE_POWER, _SURE, _UNSURE_WEIGHT = 8, 0.9, 0.2
+_CONFIDENCE_POWER, _UNSURE_WEIGHT = 8, 0.2
 _LEAST_CONFIDENCE = 0.6
 # Each further negative of the same property counts for this much less.
 _REPETITION = 0.65
@@ -25,7 +25,9 @@ _FILL_TO = 7
 
 def trust(confidence: Any) -> Any:
     """The weight that a confidence gives to interest."""
-    return confidence**_CONFIDENCE_POWER * np.where(confidence < _SURE, _UNSURE_WEIGHT, 1)
+    return confidence**_CONFIDENCE_POWER * np.where(
+        confidence < LEAST_CONFIDENCE, _UNSURE_WEIGHT, 1
+    )
 
 
 def select(
@@ -70,7 +72,9 @@ def _unfolded(
     order = np.argsort(pairs, kind="stable")
     found = find(pairs[order], encode(subjects[narrow], broad_items))
     broad = order[found]
-    is_folded = (found >= 0) & (confidence[broad] >= np.minimum(confidence[narrow], _SURE))
+    is_folded = (found >= 0) & (
+        confidence[broad] >= np.minimum(confidence[narrow], LEAST_CONFIDENCE)
+    )
     is_folded &= is_award | (scores[broad] >= scores[narrow] / 2)
     # An award's categories and nominations are one topic, also for one who won another category.
     topics = np.where(matrix.objects == ANY, matrix.properties, matrix.objects)[items]
