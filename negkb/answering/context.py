@@ -27,6 +27,8 @@ class Context:
     # A later question that got no answer. Pronouns and fragments refer to it.
     unsettled: Question | None = None
     choices: tuple[Choice, ...] = ()
+    # The subjects that pronouns led away from, the latest first.
+    earlier: tuple[str, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self) | {"format": FORMAT}
@@ -39,7 +41,8 @@ class Context:
         try:
             if data["format"] != FORMAT:
                 raise ValueError(f"its format is {data['format']}")
-            _check_ids(*data["shown"])
+            earlier = tuple(data.get("earlier", ()))
+            _check_ids(*data["shown"], *earlier)
             return cls(
                 data["question"] and _question(data["question"]),
                 max(int(data["offset"]), 0),
@@ -48,6 +51,7 @@ class Context:
                 data["problem"] and str(data["problem"]),
                 data["unsettled"] and _question(data["unsettled"]),
                 tuple(Choice(str(each["label"]), str(each["message"])) for each in data["choices"]),
+                earlier,
             )
         except _MALFORMED as error:
             logger.warning("Forgot a conversation's context that can't be read: %r", error)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from negkb.answer import Answer, Item, Reading
 from negkb.answering.context import Context
 from negkb.api import KnowledgeBase
-from negkb.language.context import complete
+from negkb.language.context import Topics, complete
 from negkb.question import Choice, Question
 
 LAST = -1
@@ -24,6 +24,7 @@ _POSITION = re.compile(
     rf"\b(\d{{1,9}})(?:st|nd|rd|th)?\b|\b((?<=number )one|(?!one){'|(?!one)'.join(_POSITIONS)})\b"
 )
 _REASONS_AT_ONCE = 3
+_EARLIER_TOPICS = 3
 
 _NOTHING_YET = 'I have given no answer yet. Ask me a question, or say "help" for examples.'
 _HELP = (
@@ -48,18 +49,23 @@ class Conversation:
 
     def ask(self, question: Question) -> Answer:
         """Answer a question, whose pronouns and gaps the conversation fills."""
-        previous, shown = self.context.question, self.context.shown
+        context = self.context
+        previous, topics = context.question, Topics(context.shown, context.earlier)
         # Only a list that was shown can be narrowed or counted.
-        if self.context.unsettled and not (previous and question.follow_up in ("narrow", "count")):
-            previous, shown = self.context.unsettled, ()
-        return self._answer(complete(question, previous, self._knowledge.reader, shown), 0)
+        if context.unsettled and not (previous and question.follow_up in ("narrow", "count")):
+            previous, topics = context.unsettled, Topics()
+        whole = complete(question, previous, self._knowledge.reader, topics)
+        # "Who directed Jaws?", "Where was he born?", "When did it come out?"
+        passed = (previous.subject, *topics.earlier) if previous and question.pronoun else ()
+        earlier = (id for id in dict.fromkeys(passed) if id and id != whole.subject)
+        return self._answer(whole, 0, tuple(earlier)[:_EARLIER_TOPICS])
 
     def more(self) -> Answer:
         if (question := self.context.question) is None:
             return self._say(_NOTHING_YET)
         last = self._last_answer(question)
         if last.has_more:
-            return self._answer(question, last.offset + len(last.items))
+            return self._answer(question, last.offset + len(last.items), self.context.earlier)
         # A failed look-up must not pass for the end of a list.
         return last if last.verdict == "unknown" else self._say("That is all I have.")
 
@@ -114,7 +120,7 @@ class Conversation:
         self.context = Context()
         return self._say("All right, let's start afresh. What would you like to know?")
 
-    def _answer(self, question: Question, offset: int) -> Answer:
+    def _answer(self, question: Question, offset: int, earlier: tuple[str, ...]) -> Answer:
         answer = self._knowledge.answer(question, offset=offset)
         if answer.kind in ("declined", "clarify") or question.kind == "failed":
             self.context = replace(self.context, problem=answer.headline)
@@ -124,7 +130,9 @@ class Conversation:
                 self.context = replace(self.context, unsettled=question, choices=answer.choices)
         elif answer.items or not offset:
             shown = tuple(item.id for item in answer.items if item.id)
-            self.context = Context(question, offset, shown=shown, choices=answer.choices)
+            self.context = Context(
+                question, offset, shown=shown, choices=answer.choices, earlier=earlier
+            )
         return answer
 
     def _last_answer(self, question: Question) -> Answer:

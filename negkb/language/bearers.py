@@ -16,6 +16,7 @@ from negkb.language.wording import IMPLIED, KINDS, NOUNS, REFERENTS, TERMS, VERB
 WELL_KNOWN = 4.0
 # What it costs to take ordinary words for a name, and a relation for a class of its own.
 _ORDINARY, _MEMBERSHIP = 1.2, 2.5
+_OUTSHONE = 1.5
 
 
 class _Words(NamedTuple):
@@ -38,7 +39,18 @@ class Bearers:
         best: dict[str, Candidate] = {}
         for each in sorted(bearers, key=standing, reverse=True):
             best.setdefault(each.id, each)
-        return tuple(best.values())[: self.most]
+        found = tuple(best.values())[: self.most]
+        if found[1:] and found[0].match is Match.LABEL and self._is_state(found[0].id):
+            return tuple(sorted(map(self._outshone, found), key=standing, reverse=True))
+        return found
+
+    def _is_state(self, id: str) -> bool:
+        return "P27" in self._plausibility.roles(id)
+
+    def _outshone(self, candidate: Candidate) -> Candidate:
+        """Whoever means the Kingdom of Italy says so, although "Italy" is one of its aliases."""
+        is_outshone = candidate.match is Match.ALIAS and self._is_state(candidate.id)
+        return candidate._replace(prominence=candidate.prominence - _OUTSHONE * is_outshone)
 
     def tag(self, candidate: Candidate) -> Tag:
         if candidate.match is Match.DEMONYM:
@@ -76,6 +88,8 @@ class Bearers:
             if extra is not None:
                 cost = CONTENT + 0.5 + MATCH_COSTS[best.match] - 0.08 * min(best.prominence, 8)
                 lattice.add(span, cost + extra - discount, self._piece(words, tag, found))
+                if not words.is_single() and best.prominence >= WELL_KNOWN:
+                    lattice.forbid_skipping(span[0])
 
     def _piece(self, words: _Words, tag: Tag, found: list[Candidate]) -> Piece:
         key, id = words.key, found[0].id

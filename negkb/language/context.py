@@ -2,22 +2,36 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from negkb.language.pieces import Sense
-from negkb.language.plausibility import LEAST, UNTOLD, USUAL, Target
+from negkb.language.plausibility import LEAST, UNTOLD, USUAL, Plausibility, Target
 from negkb.language.reader import Reader
-from negkb.language.wording import IMPLIED
+from negkb.language.wording import IMPLIED, KINDS
 from negkb.question import Condition, Pattern, Question
 
 _NOTHING_BEFORE = "Who or what do you mean? Please ask the whole question."
 _NO_PLACE = "I can't tell how that goes with the last question. Please ask the whole question."
+_WHICH_OF_THEM = 'Which of them? Pick one, as in "the second one", or ask the whole question.'
 _ORIGINS = tuple(IMPLIED["demonym"].named)
+# The first properties that the table lists for a kind are the ones that tell it from others.
+_TELLING = 3
+_LATER_SENSE = 0.8
+
+
+class Topics(NamedTuple):
+    """What a pronoun may stand for, besides the names of the last question."""
+
+    # The entities of the last answer.
+    shown: Sequence[str] = ()
+    # The subjects of the questions that led up to it, the latest first.
+    earlier: Sequence[str] = ()
 
 
 def complete(
-    question: Question, previous: Question | None, reader: Reader, shown: Sequence[str] = ()
+    question: Question, previous: Question | None, reader: Reader, topics: Topics
 ) -> Question:
-    """`previous` is the last completed question, and `shown` the entities of its answer."""
+    """`previous` is the last completed question."""
     if question.kind == "fragment":
         if previous is None or previous.kind in ("declined", "fragment", "failed"):
             return _declined(question, _NOTHING_BEFORE)
@@ -26,7 +40,7 @@ def complete(
         other = previous and previous.subject
         return replace(question, other=other) if other else _declined(question, _NOTHING_BEFORE)
     if question.subject is None and question.pronoun:
-        return _with_subject(question, previous, reader, shown)
+        return _with_subject(question, previous, reader, topics)
     return question
 
 
@@ -35,31 +49,48 @@ def _declined(question: Question, problem: str) -> Question:
 
 
 def _with_subject(
-    question: Question, previous: Question | None, reader: Reader, shown: Sequence[str]
+    question: Question, previous: Question | None, reader: Reader, topics: Topics
 ) -> Question:
-    """The topic stays, unless only the answer or another name of the last question fits."""
-    earlier = [previous.subject, *(each.id for each in previous.mentions)] if previous else []
-    ids = [id for id in dict.fromkeys((*earlier[:1], *shown[: len(shown) == 1], *earlier)) if id]
+    """The topic stays, unless only the answer, or something that was spoken of before, fits."""
     plausibility = reader.plausibility
-    is_person = question.pronoun in ("he", "she", "him", "her", "his")
+    named = [previous.subject, *(each.id for each in previous.mentions)] if previous else []
     patterns = question.conditions[0].any_of if question.conditions else ()
-    for id in ids:
+
+    def fits(id: str) -> list[float]:
         target = plausibility.target(id)
-        if question.pronoun in ("it", "its") and plausibility.is_person(id):
-            continue
-        if is_person and not plausibility.may_be(id, female=question.pronoun in ("she", "her")):
-            continue
-        if not patterns:
-            return replace(question, subject=id)
-        fits = [plausibility.fit(target, Sense(each.property, each.inverse)) for each in patterns]
-        if max(fits) < LEAST:
-            continue
-        if question.kind in ("values", "count", "negatives"):
-            best = Condition((patterns[fits.index(max(fits))],))
-            question = replace(question, conditions=(best, *question.conditions[1:]))
-        conditions = tuple(_suited(each, target, reader) for each in question.conditions)
-        return replace(question, subject=id, conditions=conditions)
-    return _declined(question, _NOTHING_BEFORE)
+        return [plausibility.fit(target, Sense(each.property, each.inverse)) for each in patterns]
+
+    def suits(id: str | None) -> bool:
+        if id is None or not _may_stand_for(question.pronoun or "", id, plausibility):
+            return False
+        return max(fits(id), default=1) >= LEAST
+
+    for ids in (named[:1], topics.shown, *([id] for id in (*named[1:], *topics.earlier))):
+        found = [id for id in ids if id and suits(id)]
+        if found[1:]:
+            return _declined(question, _WHICH_OF_THEM)
+        if found:
+            break
+    else:
+        return _declined(question, _NOTHING_BEFORE)
+    id = found[0]
+    if patterns and question.kind in ("values", "count", "negatives"):
+        weights = [fit * _LATER_SENSE**rank for rank, fit in enumerate(fits(id))]
+        best = Condition((patterns[weights.index(max(weights))],))
+        question = replace(question, conditions=(best, *question.conditions[1:]))
+    conditions = (_suited(each, plausibility.target(id), reader) for each in question.conditions)
+    return replace(question, subject=id, conditions=tuple(conditions))
+
+
+def _may_stand_for(pronoun: str, id: str, plausibility: Plausibility) -> bool:
+    if pronoun in ("he", "she", "him", "her", "his"):
+        return plausibility.may_be(id, female=pronoun in ("she", "her"))
+    if kind := KINDS.get(pronoun.removeprefix("the ")):
+        if kind is KINDS["human"] or plausibility.is_person(id):
+            return kind is KINDS["human"] and plausibility.may_be_person(id)
+        telling = list(kind.named)[:_TELLING] or [each.turned() for each in kind.accepted]
+        return any(plausibility.fit(plausibility.target(id), each) >= UNTOLD for each in telling)
+    return not (pronoun in ("it", "its") and plausibility.is_person(id))
 
 
 def _merged(fragment: Question, previous: Question, reader: Reader) -> Question | None:

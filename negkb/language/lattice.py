@@ -77,9 +77,18 @@ class Lattice:
     def _length(self, index: int) -> int:
         return self.tokens[index].end - self.tokens[index].start
 
-    def pieces(self) -> list[Piece]:
-        """Those of every cut."""
-        return [piece for edges in self._edges for _, _, each in edges for piece in each]
+    def cuts(self) -> Iterator[tuple[Span, tuple[Piece, ...]]]:
+        """Every run of words that means something, with what it means."""
+        for end, edges in enumerate(self._edges, 1):
+            yield from (((start, end), pieces) for start, _, pieces in edges)
+
+    def forbid_skipping(self, index: int) -> None:
+        """The word begins a name or a noun, as in "real madrid", and so is no filler."""
+        self._edges[index] = [
+            (start, cost, pieces)
+            for start, cost, pieces in self._edges[index]
+            if start < index or pieces[0].tag is not Tag.FILLER
+        ]
 
     def is_small_talk(self) -> bool:
         """Whether it has nothing but greetings and their like, or no words at all."""
@@ -124,19 +133,27 @@ class Lattice:
                 self.small.add(span[0])
         if noun := next((each for each in (key, *key_singulars(key)) if each in NOUNS), None):
             # "Actors" and "countries" are more often a class than somebody's values.
-            is_class = noun != key and noun in KINDS
+            is_class = noun != key and noun in KINDS and noun not in TERMS["members"]
             self.add_relation(span, cost + CONTENT + 1.3 * is_class, Tag.NOUN, noun, NOUNS[noun])
+            if len(positions) > 1:
+                self.forbid_skipping(span[0])
             if noun in TERMS["qualities_of"]:
                 self._add_quality(span, noun)
         self._add_closing(span, key, cost + SMALL_WORD)
         # "Father name" and "the father of" hold no verb.
         is_noun = noun == key and self.word_at(span[1]) in ("of", "name")
+        is_noun = is_noun or bool(noun and self._is_owned_or_owner(span))
         if not is_noun and (verb := VERBS.get(stem_key(key))):
             self.add_relation(span, cost + CONTENT + 0.1 * bool(noun), Tag.VERB, key, verb)
         if key in CONDITIONS:
             self.add(span, cost + CONTENT + 0.2, CONDITIONS[key])
         if len(self._edges[span[1] - 1]) > count:
             self.known.update(positions)
+
+    def _is_owned_or_owner(self, span: Span) -> bool:
+        before = self.tokens[span[0] - 1]
+        is_owned = span[0] > 0 and before.possessive and span[0] - 1 not in self.small
+        return is_owned or self.tokens[span[1] - 1].possessive
 
     def _may_stand(self, span: Span, pieces: Sequence[Piece]) -> bool:
         """Whether the small words can be meant as such in this place."""
@@ -206,7 +223,7 @@ class Lattice:
         # "Who is the author?" asks for a value instead.
         if noun in KINDS and (determiner == "this" or noun not in TERMS["makers"]):
             tag = Tag.POSSESSOR if possessive else Tag.PRONOUN
-            self.add((index, index + 2), CONTENT + 0.4, Piece(tag, "they"))
+            self.add((index, index + 2), CONTENT + 0.4, Piece(tag, f"the {noun}"))
 
     def _add_number(self, index: int) -> None:
         token = self.tokens[index]

@@ -179,6 +179,7 @@ class Linker:
                 rephrased.append(form._replace(key=office, is_rephrased=True))
         yield from rephrased
         if not frugal:
+            yield from _national_forms(lattice, span, key)
             yield from forms
         elif not rephrased or rephrased[0].meaning:
             last = span[1] - 1
@@ -232,6 +233,16 @@ class Linker:
             tag = self._bearers.tag(named_by_id)
             piece = Piece(tag, token.word, candidates=(named_by_id,), possessive=possessive)
             lattice.add((span[0], span[1] + (possessive and not token.possessive)), 0, piece)
+
+
+def _national_forms(lattice: Lattice, span: Span, key: str) -> Iterator[Form]:
+    """The "Liberal Party" of Canadian politicians is the Liberal Party of Canada."""
+    if " " in key and (key in TERMS["bodies"] or lattice.words[span[1] - 1] in TERMS["bodies"]):
+        for word in lattice.words[: span[0]]:
+            if word in REFERENTS:
+                country = REFERENTS[word][0]
+                names = (f"{word} {key}", f"{key} of {country}", f"{key} of the {country}")
+                yield from (Form(span, name, is_rephrased=True) for name in names)
 
 
 def _is_worded(words: Sequence[str]) -> bool:

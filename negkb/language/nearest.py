@@ -1,14 +1,16 @@
 """The question nearest to a declined one that can be answered."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import pairwise, takewhile
 
 from negkb.facts import Facts
+from negkb.knowledge.phrases import Phrases, plural
+from negkb.language.gist import Gist
 from negkb.language.grammar.readings import Reading
 from negkb.language.lattice import Lattice, Path
-from negkb.language.lookup import standing
-from negkb.language.pieces import ENTITIES, Piece, Sense, Tag, UnclearError
+from negkb.language.linking import Linker
+from negkb.language.pieces import ENTITIES, Piece, Tag, UnclearError
 from negkb.language.plausibility import Plausibility
 from negkb.language.replies import Characters, identified, without
 from negkb.language.text import name_key
@@ -16,20 +18,18 @@ from negkb.question import Choice, Condition, Pattern, Question
 
 Read = Callable[[Sequence[Path]], Reading | UnclearError]
 
-_MOST_OMISSIONS, _MOST_PATHS, _MOST_NAMESAKES = 2, 6, 3
-# How strongly each kind of word points to its properties, and the least that a property needs.
-_VOTES = {Tag.NOUN: 3.0, Tag.VERB: 2.0, Tag.ASKER: 1.5}
-_LEAST_SUPPORT = 1.0
-# What a name gains for each character, and for being a proper name.
-_LENGTH, _PROPER = 0.2, 1.5
+_MOST_OMISSIONS, _MOST_PATHS = 2, 6
+# A fact that leaves more words than this unexplained is no near question.
+_MOST_WORDS_LEFT = 3
+_QUANTITIES = ("most", "fewest", "least")
 
 
 class Nearest:
     def __init__(
-        self, facts: Facts, plausibility: Plausibility, read: Read, *, frugal: bool
+        self, facts: Facts, linker: Linker, plausibility: Plausibility, read: Read
     ) -> None:
+        self._linker = linker
         self._facts, self._plausibility, self._read = facts, plausibility, read
-        self._frugal = frugal
 
     def offer(
         self,
@@ -37,11 +37,14 @@ class Nearest:
         lattice: Lattice,
         paths: Sequence[Path],
         spans: Sequence[Characters],
+        gist: Gist | None,
     ) -> Question:
         """Add what was understood outside the spans, and a choice that asks for just that."""
         nearest = self._without(lattice, paths, spans)
-        if not (declined.negated or self._frugal or (nearest and self._is_answered(nearest))):
-            nearest = self._fact(lattice.pieces()) or nearest
+        if nearest is None or nearest.kind == "list":
+            nearest = self._as_list(lattice.text, paths[0][1], spans) or nearest
+        if gist and not (nearest and self._is_answered(nearest)):
+            nearest = self._fact(gist) or nearest
         if nearest is None or self._is_part_of_unknown(nearest, declined):
             return declined
         is_near = nearest.negated == declined.negated and not declined.unknown_names
@@ -61,17 +64,28 @@ class Nearest:
             rest = [
                 (cost, kept)
                 for cost, path in paths[:_MOST_PATHS]
-                if (kept := tuple(p for p in path if not any(s <= p.start < e for s, e in spans)))
+                if (kept := tuple(p for p in path if not _is_within(p, spans)))
             ]
             if not rest:
                 return None
             outcome = self._read(rest)
             if isinstance(outcome, Reading):
-                question, message = outcome.question, without(lattice.text, spans)
-                is_whole = question.mentions and question.kind not in ("summary", "fragment")
-                return replace(question, choices=(Choice(message, message),)) if is_whole else None
+                question = outcome.question
+                if not question.mentions or question.kind in ("summary", "fragment"):
+                    return None
+                message = _shortened(lattice.text, paths[0][1], spans)
+                return replace(question, choices=(Choice(message, message),))
             spans = [*spans, (outcome.start, outcome.end)]
         return None
+
+    def _as_list(
+        self, text: str, pieces: Sequence[Piece], spans: Sequence[Characters]
+    ) -> Question | None:
+        message = _in_the_plural(text, pieces, spans)
+        outcome = self._read(self._linker.link(message).paths()) if message else None
+        if not message or not isinstance(outcome, Reading) or outcome.question.kind != "list":
+            return None
+        return replace(outcome.question, mentions=(), choices=(Choice(message, message),))
 
     def _is_answered(self, question: Question) -> bool:
         if question.kind == "list":
@@ -87,44 +101,47 @@ class Nearest:
         unknown = [name_key(name) for name in declined.unknown_names if name[0].isupper()]
         return any(set(label.split()) & set(name.split()) and label not in name for name in unknown)
 
-    def _fact(self, pieces: Sequence[Piece]) -> Question | None:
-        """The recorded fact that the words point to most, whatever their grammar."""
-        facts = self._facts
-        _, id, (property, inverse) = max(self._candidates(pieces), default=(0, "", Sense("")))
-        if not id or not facts.label(property):
+    def _fact(self, gist: Gist) -> Question | None:
+        facts, id, (property, inverse) = self._facts, gist.id, gist.sense
+        if not facts.label(property):
             return None
-        form = "Whose {} is {}?" if inverse else "What is the {} of {}?"
+        form, phrases = "Whose {} is {}?" if inverse else "What is the {} of {}?", Phrases(facts)
         choice = Choice(
-            form.format(facts.label(property), facts.label(id)),
+            form.format(phrases.values_name(property, one=True), phrases.the(id)),
             form.format(identified(facts, property), identified(facts, id)),
         )
         conditions = (Condition((Pattern(property, inverse=inverse),)),)
-        return Question("values", id, conditions, choices=(choice,))
-
-    def _candidates(self, pieces: Sequence[Piece]) -> Iterator[tuple[float, str, Sense]]:
-        words = [each for each in pieces if each.tag in _VOTES]
-        for name in (each for each in pieces if each.tag in ENTITIES):
-            support = _support([w for w in words if w.end <= name.start or w.start >= name.end])
-            weight = _LENGTH * (name.end - name.start) + _PROPER * (name.tag is Tag.NAME)
-            for candidate in name.candidates[:_MOST_NAMESAKES]:
-                id, score = candidate.id, weight + standing(candidate) / 2
-                roles = self._plausibility.roles(id)
-                for property, supported in support.items():
-                    if name.tag is not Tag.CLASS and self._plausibility.has(id, property):
-                        yield score + supported, id, Sense(property)
-                    elif property in roles and name.tag is not Tag.ADJECTIVE:
-                        yield score + supported - 1, id, Sense(property, True)
-                # A genre needs no word to say so.
-                if name.tag is Tag.CLASS and roles.get("P136") == max(roles.values(), default=0):
-                    yield score + _LEAST_SUPPORT, id, Sense("P136", True)
+        choices = (choice,) if gist.words_left <= _MOST_WORDS_LEFT else ()
+        return Question("values", id, conditions, choices=choices)
 
 
-def _support(words: Sequence[Piece]) -> dict[str, float]:
-    """For each property, how strongly the words point to it. Each word counts once."""
-    votes: dict[str, dict[int, float]] = defaultdict(dict)
-    for word in words:
-        for sense, weight in {**word.meaning.accepted, **word.meaning.named}.items():
-            vote = _VOTES[word.tag] * weight * (0.5 if word.meaning.light else 1)
-            votes[sense.property][word.end] = max(votes[sense.property].get(word.end, 0), vote)
-    totals = {property: sum(each.values()) for property, each in votes.items()}
-    return {property: total for property, total in totals.items() if total >= _LEAST_SUPPORT}
+def _in_the_plural(text: str, pieces: Sequence[Piece], spans: Sequence[Characters]) -> str | None:
+    """ "Who is the tallest actor?" leaves "List actors"."""
+    kept = [each for each in pieces if not _is_within(each, spans)]
+    opening = list(takewhile(lambda each: each.tag in (Tag.WH, Tag.BE, Tag.THE), kept))
+    head = list(takewhile(lambda each: each.tag in (*ENTITIES, Tag.NOUN), kept[len(opening) :]))
+    if not (head and opening and opening[-1].tag is Tag.THE) or head[-1].tag is Tag.NAME:
+        return None
+    if not any(start < head[-1].start for start, _ in spans):
+        return None
+    *words, noun = (text[each.start : each.end] for each in head)
+    end = head[-1].end
+    after = without(
+        text[end:], [(start - end, stop - end) for start, stop in spans if start >= end]
+    )
+    noun = noun if head[-1].plural else plural(noun)
+    return " ".join(["List", *words, noun, after.rstrip("?.")]).strip()
+
+
+def _shortened(text: str, pieces: Sequence[Piece], spans: Sequence[Characters]) -> str:
+    """ "Won the most awards" leaves "won awards"."""
+    articles = [
+        (article.start, article.end)
+        for article, word in pairwise(pieces)
+        if article.tag is Tag.THE and word.key in _QUANTITIES and _is_within(word, spans)
+    ]
+    return without(text, [*spans, *articles])
+
+
+def _is_within(piece: Piece, spans: Sequence[Characters]) -> bool:
+    return any(start <= piece.start < end for start, end in spans)

@@ -1,14 +1,15 @@
 """People's names as they are cut short, lengthened or turned round."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from negkb.facts import Facts
 from negkb.language.lattice import Lattice, Span
 from negkb.language.lookup import Candidate, Match, Names
 from negkb.language.plausibility import Plausibility
+from negkb.language.spelling import other_given_names
 from negkb.language.text import name_key, singulars
 
-_LONGEST = 3
+_LONGEST = 4
 # Initials in a row are one word: "jrr".
 _MOST_INITIALS = 3
 
@@ -30,12 +31,20 @@ class PersonalNames:
                 continue
             elif len(given) == 1:
                 # "Apostle Paul".
-                found = self._people(f"{last} the {given[0]}")
+                found = self._people(f"{last} the {given[0]}") or self._called(given, last)
             else:
-                # A middle name or a patronymic that the data lacks.
-                found = self._people(f"{given[0]} {last}")
+                # A middle name or a patronymic that the data lacks, or one that was left out.
+                found = self._people(f"{given[0]} {last}") or self._called(given, last)
             if found:
                 yield (start, end), [each._replace(match=Match.TYPO) for each in found]
+
+    def _called(self, given: Sequence[str], last: str) -> list[Candidate]:
+        """Those of that surname who have each of the given names, in some form."""
+        for name in other_given_names(given[0]):
+            if found := self._people(" ".join((name, *given[1:], last))):
+                return found
+        similar = self._names.similar(" ".join((*given, last))) if given[1:] else ()
+        return [each for each in similar if self._plausibility.is_person(each.id)]
 
     def _people(self, key: str) -> list[Candidate]:
         found = self._names.items([key], {})[0]

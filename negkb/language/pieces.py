@@ -64,6 +64,9 @@ class Piece(NamedTuple):
     low: float | None = None
     high: float | None = None
 
+    def follows_break(self) -> bool:
+        return "," in self.before or ";" in self.before or self.before in (" - ", " – ")
+
 
 class UnclearError(Exception):
     """The characters from start to end can't be understood."""

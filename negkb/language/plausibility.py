@@ -19,6 +19,8 @@ USUAL, UNTOLD, LEAST = 0.3, 0.1, 0.03
 # A property that this share of a kind has, or the other way round, suits that kind fully.
 _AMPLE_SHARE = 0.1
 _EXAMPLES = 10
+# Whatever has one of these is no person.
+_OF_THINGS = ("P527", "P571", "P495", "P17", "P740")
 _BY_INVERSE = 0.8
 _LEAST_MEMBERS = 3
 # Uses that are rarer than this among an object's are likely to be mistakes in the data.
@@ -85,7 +87,12 @@ class Plausibility:
         """Whether "she", or else "he", may stand for the entity."""
         if sexes := self.values(id, "P21"):
             return (MALE if female else FEMALE) not in sexes
-        return self.is_person(id) or not (self.target(id).classes or self.is_kind_of_thing(id))
+        return self.may_be_person(id)
+
+    def may_be_person(self, id: str) -> bool:
+        if self.target(id).classes:
+            return self.is_person(id)
+        return not (self.is_kind_of_thing(id) or any(self.has(id, each) for each in _OF_THINGS))
 
     def is_kind_of_thing(self, id: str) -> bool:
         """Whether it is an award, an occupation or the like, which many have."""
@@ -93,15 +100,21 @@ class Plausibility:
 
     def leading_to(self, id: str, class_id: str) -> str | None:
         """The one property of the entity whose values are usually of the class, if there is one."""
-        valued = self._statistics.kind(class_id).valued if self._statistics else {}
         found = [
             property
-            for property, count in valued.items()
-            if count >= _LEAST_MEMBERS
-            and not traits(property).housekeeping
-            and any(class_id in self.target(value).classes for value in self.values(id, property))
+            for property in self.valued_by(class_id)
+            if any(class_id in self.target(value).classes for value in self.values(id, property))
         ]
-        return found[0] if len(found) == 1 and class_id != HUMAN else None
+        return found[0] if len(found) == 1 else None
+
+    def valued_by(self, class_id: str) -> list[str]:
+        """The properties that have several values of the class."""
+        valued = self._statistics.kind(class_id).valued if self._statistics else {}
+        return [
+            property
+            for property, count in valued.items()
+            if count >= _LEAST_MEMBERS and not traits(property).housekeeping and class_id != HUMAN
+        ]
 
     def is_typical(self, class_id: str, property: str) -> bool:
         """Whether the property's values are mostly of this class."""

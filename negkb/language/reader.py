@@ -4,15 +4,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from negkb.facts import Facts
+from negkb.language.cues import Cues
+from negkb.language.epithets import Epithets
+from negkb.language.fallback import Fallback
+from negkb.language.gist import Gist
+from negkb.language.grammar.apposition import Apposition
 from negkb.language.grammar.frames import Frames
 from negkb.language.grammar.readings import Reading
-from negkb.language.lattice import Lattice, Path
+from negkb.language.lattice import CONTENT, Lattice, Path
 from negkb.language.linking import Linker
 from negkb.language.lookup import Names
 from negkb.language.nearest import Nearest
 from negkb.language.pieces import NEGATIONS, PRONOUNS, Piece, Tag, UnclearError
 from negkb.language.plausibility import Plausibility
-from negkb.language.replies import clarify, decline, is_close_call
+from negkb.language.replies import clarify, decline, is_close_call, is_doubtful_typo
 from negkb.language.spans import possible_typos
 from negkb.language.statements import Statements
 from negkb.question import Choice, Question
@@ -31,8 +36,11 @@ class Reader:
         self.plausibility = Plausibility(facts, names.statistics, frugal=names.frugal)
         self.linker = Linker(facts, names, self.plausibility)
         self._frugal = names.frugal
-        self._frames = Frames(facts, self.plausibility)
-        self._nearest = Nearest(facts, self.plausibility, self._best, frugal=names.frugal)
+        apposition = Apposition(facts, self.plausibility)
+        self._frames = Frames(self.plausibility, apposition)
+        self._epithets = Epithets(self.plausibility, apposition)
+        self._nearest = Nearest(facts, self.linker, self.plausibility, self._best)
+        self._fallback = Fallback(facts, self.plausibility)
         self._statements = Statements(facts, self.linker, self.plausibility)
 
     def read(self, text: str) -> Question:
@@ -46,12 +54,8 @@ class Reader:
         paths = lattice.paths()
         outcome = self._best(paths)
         if isinstance(outcome, UnclearError):
-            outcome = self._mended(lattice, paths[0][1]) or outcome
-        if isinstance(outcome, UnclearError):
-            return self._decline(lattice, paths, outcome)
-        if outcome.name and is_close_call(outcome.rivals):
-            return clarify(self.facts, text, outcome)
-        return outcome.question
+            return self._read_again(lattice, paths, outcome)
+        return self._settled(lattice, outcome, paths[0][1])
 
     def read_entity(self, text: str) -> Question:
         """What is not true of an entity, given by its id or its name."""
@@ -61,19 +65,51 @@ class Reader:
         """Whether a statement holds or, without an object, the values. Each is an id or a name."""
         return self._statements.statement(subject, property, object)
 
-    def _mended(self, lattice: Lattice, pieces: Sequence[Piece]) -> Reading | None:
-        """What the sentence says once its spelling, or its capitals, are put right."""
+    def _settled(self, lattice: Lattice, reading: Reading, pieces: Sequence[Piece]) -> Question:
+        question = reading.question
+        if is_doubtful_typo(self.facts, reading):
+            return clarify(self.facts, lattice.text, reading)
+        if not (self._frugal or question.negated):
+            question = self._fallback.improve(question, lattice, pieces)
+        if question is reading.question and reading.name and is_close_call(reading.rivals):
+            return clarify(self.facts, lattice.text, reading)
+        return question
+
+    def _read_again(self, lattice: Lattice, paths: Sequence[Path], error: UnclearError) -> Question:
+        """By its words alone, and then with its spelling and its names put right."""
+        pieces = paths[0][1]
+        question, gist = self._by_words(lattice, pieces)
+        if question is None and self._add_mendings(lattice, pieces):
+            mended = lattice.paths()
+            if isinstance(reading := self._best(mended), Reading):
+                return self._settled(lattice, reading, mended[0][1])
+            question, gist = self._by_words(lattice, mended[0][1])
+        return question or self._as_heading(lattice) or self._decline(lattice, paths, error, gist)
+
+    def _by_words(
+        self, lattice: Lattice, pieces: Sequence[Piece]
+    ) -> tuple[Question | None, Gist | None]:
+        if self._frugal or any(each.tag in NEGATIONS for each in pieces):
+            return None, None
+        return self._fallback.read(Cues(lattice), pieces)
+
+    def _add_mendings(self, lattice: Lattice, pieces: Sequence[Piece]) -> bool:
+        """Add what else the words may be, and tell whether there was anything."""
         spans = possible_typos(lattice, pieces)
         if spans:
             self.linker.add_corrections(lattice, spans)
-        is_changed = self.linker.add_personal_names(lattice) or spans
-        if is_changed and isinstance(corrected := self._best(lattice.paths()), Reading):
-            return corrected
+        is_changed = self.linker.add_personal_names(lattice) or bool(spans)
+        described = [] if self._frugal else list(self._epithets.find(Cues(lattice)))
+        for span, name in described:
+            lattice.add(span, CONTENT * (span[1] - span[0]), name)
+        return is_changed or bool(described)
+
+    def _as_heading(self, lattice: Lattice) -> Question | None:
+        """ "Actors Without an Oscar" holds no title."""
         if lattice.has_capital_cue() and not self._frugal:
-            # "Actors Without an Oscar" is a heading, and holds no title.
             plain = self._best(self.linker.link(lattice.text.lower()).paths())
             if isinstance(plain, Reading) and plain.question.kind == "list":
-                return plain
+                return plain.question
         return None
 
     def _best(self, paths: Sequence[Path]) -> Reading | UnclearError:
@@ -92,7 +128,9 @@ class Reader:
                 best = _finished(reading, pieces)._replace(score=reading.score - cost)
         return best or errors[0]
 
-    def _decline(self, lattice: Lattice, paths: Sequence[Path], error: UnclearError) -> Question:
+    def _decline(
+        self, lattice: Lattice, paths: Sequence[Path], error: UnclearError, gist: Gist | None
+    ) -> Question:
         """Say what wasn't understood, and offer what is left without it."""
         pieces = paths[0][1]
         spans = [(each.start, each.end) for each in pieces if each.tag in _OPAQUE]
@@ -105,7 +143,7 @@ class Reader:
         if error.instead:
             message = lattice.text[: error.start].removesuffix("still ") + error.instead + "?"
             return replace(question, choices=(Choice(message, message),))
-        return self._nearest.offer(question, lattice, paths, spans)
+        return self._nearest.offer(question, lattice, paths, spans, gist)
 
 
 def _finished(reading: Reading, pieces: Sequence[Piece]) -> Reading:

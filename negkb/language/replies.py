@@ -8,8 +8,11 @@ from negkb.facts import Facts
 from negkb.knowledge.phrases import listing
 from negkb.language.grammar.readings import Reading
 from negkb.language.lattice import Lattice
+from negkb.language.lookup import Match
 from negkb.language.negation import quotations
 from negkb.language.pieces import Piece, Tag
+from negkb.language.spelling import likely_slips
+from negkb.language.text import name_key
 from negkb.question import Choice, Mention, Question
 
 Characters = tuple[int, int]
@@ -37,7 +40,20 @@ def which(facts: Facts, name: str, rivals: Rivals, message: Callable[[str], str]
         for id in ids
     )
     problem = f'Which "{name}" do you mean?'
+    if len(ids) == 1:
+        problem = f'I don\'t know "{name}". Do you mean {facts.label(ids[0])}?'
     return Question("clarify", problem=problem, choices=choices, namesakes=tuple(ids))
+
+
+def is_doubtful_typo(facts: Facts, reading: Reading) -> bool:
+    """Helloween is one letter from Halloween, and something else. "Einstien" can only be a slip."""
+    name = reading.name
+    if not name or name.tag is not Tag.NAME or " " in name.key or not reading.rivals:
+        return False
+    if any(each.match is not Match.TYPO for each in name.candidates):
+        return False
+    words = name_key(facts.label(reading.rivals[0][0]) or "").split()
+    return likely_slips(name.key).isdisjoint(words)
 
 
 def clarify(facts: Facts, text: str, reading: Reading) -> Question:

@@ -7,7 +7,7 @@ from negkb.language.lattice import Lattice, Span, key_singulars
 from negkb.language.pieces import Piece, Tag
 from negkb.language.wording import KINDS, REFERENTS, TERMS
 
-_LONGEST_NAME, _LONGEST_MISSPELT = 14, 3
+_LONGEST_NAME, _LONGEST_MISSPELT = 20, 3
 _MOST_REQUESTS, _MOST_TYPOS = 6, 2
 
 

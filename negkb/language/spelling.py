@@ -1,12 +1,16 @@
 """Typing mistakes."""
 
+from itertools import groupby
 from string import ascii_lowercase
 
 from rapidfuzz.distance import OSA
 
+from negkb.language.wording import GIVEN_NAMES, TERMS
+
 # A shorter word is one slip away from too many others.
 SHORTEST_MISSPELT = 5
 _SHORTEST_NICKNAME, _LONG_WORD = 3, 7
+_ALIKE = str.maketrans("cywz", "kivs")
 
 
 def slips(word: str) -> set[str]:
@@ -24,11 +28,27 @@ def likely_slips(word: str) -> set[str]:
     near = slips(word)
     swaps = {each for each in near if len(word) > 3 and sorted(each) == sorted(word)}
     resized = {each for each in near if len(each) != len(word) >= _LONG_WORD}
-    return swaps | resized | near & {"without"}
+    doubled = {each for each in near if len(word) > 4 and _undoubled(each) == _undoubled(word)}
+    clipped = {each for each in near & TERMS["often_misspelt"] if len(each) > len(word)}
+    return swaps | resized | doubled | clipped | near & {"without"}
+
+
+def _undoubled(word: str) -> str:
+    return "".join(letter for letter, _ in groupby(word))
+
+
+def _sound(word: str) -> str:
+    return _undoubled(word.replace("ph", "f").replace("ey", "ei").translate(_ALIKE))
+
+
+def other_given_names(name: str) -> list[str]:
+    return sorted({each for group in GIVEN_NAMES if name in group for each in group} - {name})
 
 
 def is_same_given_name(typed: str, known: str) -> bool:
-    """As "steven" and "stephen" are, or "fred" and "freddie"."""
+    """As "karl" and "carl" are, "fred" and "freddie", or "bill" and "william"."""
+    if _sound(typed) == _sound(known) or known in other_given_names(typed):
+        return True
     if min(len(typed), len(known)) < _SHORTEST_NICKNAME or typed[0] != known[0]:
         return False
     allowed = 2 if min(len(typed), len(known)) > SHORTEST_MISSPELT else 1

@@ -12,12 +12,12 @@ _UNACCENTED = str.maketrans(
 _APOSTROPHES = "'’‘ʼ`´"
 _LETTERS = r"(?:[^\W_]|[\u0300-\u036f])+"
 _WORD = re.compile(
-    r"[^\W\d_](?:\. ?[^\W\d_](?![\w'’]))+"  # Initials: "J. R. R", "U.S".
+    r"[^\W\d_](?:\.[ _]?[^\W\d_](?![\w'’]))+"  # Initials: "J. R. R", "U.S".
     r"|\d+(?:[.,]\d+)+"
     rf"|{_LETTERS}(?:[{_APOSTROPHES}]{_LETTERS})*(?:\+\+|#)?"
     r"|&"
 )
-_NOISE = re.compile(rf"[{_APOSTROPHES}., ]")
+_NOISE = re.compile(rf"[{_APOSTROPHES}., _]")
 _ABBREVIATIONS = {
     "mt": "mount",
     "st": "saint",
@@ -26,7 +26,7 @@ _ABBREVIATIONS = {
     "junior": "jr",
     "senior": "sr",
 }
-_IRREGULAR_PLURALS = {"children": "child", "people": "person", "wives": "wife", "alumni": "alumnus"}
+_IRREGULAR_PLURALS = {"children": "child", "wives": "wife", "alumni": "alumnus"}
 
 
 class Token(NamedTuple):
@@ -74,6 +74,8 @@ def singulars(word: str) -> tuple[str, ...]:
     """What the word would be the plural of, the likeliest first."""
     if word in _IRREGULAR_PLURALS:
         return (_IRREGULAR_PLURALS[word],)
+    if word.endswith("people"):
+        return (word.removesuffix("people") + "person",)
     if word.endswith("men"):
         return (word[:-3] + "man",)
     if len(word) < 3 or word[-1] != "s":

@@ -1,6 +1,7 @@
 """The tables of English wording, read from the files beside this one."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from configparser import ConfigParser
 from importlib.resources import files
 
@@ -9,11 +10,11 @@ from negkb.language.pieces import Meaning, Piece, Sense, Tag
 from negkb.language.text import name_key, stem_key
 
 # Each of a word's senses weighs this much less than the one before.
-_DECAY, _LEAST_WEIGHT = 0.8, 0.35
+_DECAY, _LEAST_WEIGHT, _UNLIKELY = 0.8, 0.35, 0.15
 
 _TABLES = ConfigParser(delimiters="=", interpolation=None)
 _TABLES.optionxform = str  # type: ignore[assignment,method-assign]
-for _name in ("grammar", "relations", "adjectives"):
+for _name in ("grammar", "relations", "adjectives", "companions", "names"):
     _TABLES.read_string((files(__package__) / "english" / f"{_name}.txt").read_text("utf-8"))
 
 
@@ -32,13 +33,17 @@ def _by_left(table: str) -> Iterator[tuple[str, str]]:
 def _meanings(table: str, *, inverse: bool = False) -> dict[str, Meaning]:
     def senses(listed: str) -> list[Sense]:
         ids = [id for id in listed.split() if id != "*"]
-        return [Sense(id.lstrip("~"), id.startswith("~") != inverse) for id in ids]
+        return [Sense(id.strip("~?"), id.startswith("~") != inverse) for id in ids]
 
     meanings = {}
     for phrases, value in _TABLES[table].items():
         named, _, accepted = value.partition("|")
+        weights = (
+            _UNLIKELY if id.endswith("?") else max(_DECAY**rank, _LEAST_WEIGHT)
+            for rank, id in enumerate(named.split())
+        )
         meaning = Meaning(
-            {sense: max(_DECAY**rank, _LEAST_WEIGHT) for rank, sense in enumerate(senses(named))},
+            dict(zip(senses(named), weights, strict=True)),
             {sense: 0.7 * max(0.93**rank, 0.4) for rank, sense in enumerate(senses(accepted))},
             light="*" in accepted,
         )
@@ -57,6 +62,16 @@ def _condition(phrase: str, value: str) -> Piece:
     )
 
 
+def _companions() -> dict[str, set[str]]:
+    """For the stem of each phrase, the properties that it goes with."""
+    found = defaultdict(set)
+    for properties, listed in _TABLES["companions"].items():
+        for phrase in _phrases(listed):
+            found[stem_key(phrase)].update(properties.split())
+    return dict(found)
+
+
+COMPANIONS = _companions()
 NOUNS = _meanings("nouns", inverse=True)
 VERBS = {stem_key(phrase): meaning for phrase, meaning in _meanings("verbs").items()}
 PREPOSITIONS = _meanings("prepositions")
@@ -65,6 +80,7 @@ KINDS = _meanings("kinds")
 DATATYPES = {id: datatype for datatype, ids in _TABLES["literals"].items() for id in ids.split()}
 TERMS = {name: frozenset(_phrases(listed)) for name, listed in _TABLES["terms"].items()}
 NICKNAMES = {phrase: name_key(name) for phrase, name in _by_right("nicknames").items()}
+GIVEN_NAMES = [frozenset((name, *_phrases(listed))) for name, listed in _TABLES["given"].items()]
 SEXES = _by_right("sexes")
 CONDITIONS = {phrase: _condition(phrase, value) for phrase, value in _by_left("conditions")}
 # For each adjective, the name of what it refers to and how it may be related to that.
@@ -85,12 +101,20 @@ def _small_words() -> dict[str, list[tuple[Piece, ...]]]:
         for phrase in _phrases(listed):
             words.setdefault(phrase, []).append((Piece(Tag[name.upper()], phrase),))
     for phrase, plain in _by_right("rewrites").items():
-        pieces = (
-            words[part][0][0] if part in words else Piece(Tag.VERB, part, meaning=VERBS[part])
-            for part in plain.split()
-        )
-        words.setdefault(phrase, []).append(tuple(pieces))
+        words.setdefault(phrase, []).append(_pieces(plain, words))
     return words
 
 
+def _pieces(plain: str, small: Mapping[str, list[tuple[Piece, ...]]]) -> tuple[Piece, ...]:
+    return tuple(
+        small[word][0][0] if word in small else Piece(Tag.VERB, word, meaning=VERBS[stem_key(word)])
+        for word in plain.split()
+    )
+
+
 SMALL_WORDS = _small_words()
+
+
+def plain_pieces(plain: str) -> tuple[Piece, ...]:
+    """The pieces for some small words and verbs."""
+    return _pieces(plain, SMALL_WORDS)

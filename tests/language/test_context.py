@@ -1,13 +1,13 @@
 import pytest
 
 from negkb.evaluation.lists import notation
-from negkb.language.context import complete
+from negkb.language.context import Topics, complete
 
 
 def converse(kb, *texts, shown=()):
     question = None
     for text in texts:
-        question = complete(kb.read(text), question, kb.reader, shown)
+        question = complete(kb.read(text), question, kb.reader, Topics(shown))
     return question
 
 

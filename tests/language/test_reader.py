@@ -42,11 +42,9 @@ def test_wordings_are_read_right(slice_kb, cases):
 @pytest.mark.parametrize(
     ("text", "part", "nearest"),
     [
-        (
-            "Who is the oldest actor without an Oscar?",
-            "oldest",
-            "Who is the actor without an Oscar?",
-        ),
+        ("Who is the oldest actor without an Oscar?", "oldest", "List actors without an Oscar"),
+        ("Who is the tallest actor?", "tallest", "List actors"),
+        ("Which actor has won the most Oscars?", "most", "Which actor has won Oscars?"),
         ("Did Tom Hanks win an Oscar in 1994?", "in 1994", "Did Tom Hanks win an Oscar?"),
         ("Who was Tom Hanks's second wife?", "second", "Who was Tom Hanks's wife?"),
         ("tall actors without an Oscar", "tall", "actors without an Oscar"),
@@ -70,11 +68,11 @@ def test_what_is_not_understood_is_named_and_the_rest_offered(sample_kb, text, p
         "actors who never won an Oscar in France",
         "actors who married a politician",
         "actors with no Oscar or no Emmy",
-        "politicians who aren't and never were lawyers",
+        "politicians who aren't lawyers and French",
         "Why did Tom Hanks win an Oscar?",
         "Did Tom Hanks win more Oscars than Brad Pitt?",
         "Did Marcel Proust write In Search of Lost Time during World War II?",
-        "Who directed?",
+        "Was Gone with the Wind written by Margaret Mitchell?",
         "Has Miranda Lambert ever won a Grammy?",
         "Does Russia have a democratic government?",
     ],

@@ -28,7 +28,7 @@ class Apposition:
         for index, piece in enumerate(pieces):
             if piece.tag is Tag.NAME and [each.key for each in done[-2:]] == ["where", "in"]:
                 done.pop()
-            elif piece.tag is Tag.NAME and _only_modifies(done, pieces[index + 1 :]):
+            elif piece.tag is Tag.NAME and _only_modifies(done, piece, pieces[index + 1 :]):
                 done.append(piece)
             elif piece.tag is Tag.NAME and not piece.plural:
                 done.append(self._absorb_before(done, piece))
@@ -39,7 +39,9 @@ class Apposition:
             ):
                 # In "Is Bonn the capital?" it is what is asked.
                 done.append(piece)
-            elif not self._absorb_after(done, piece):
+            elif _is_own_noun(done, piece, pieces[index + 1 :]) or not self._absorb_after(
+                done, piece
+            ):
                 done.append(piece)
         return done
 
@@ -76,9 +78,7 @@ class Apposition:
     def _narrow(self, name: Piece, word: Piece, links: Sequence[str]) -> Piece | None:
         if word.tag not in ENTITIES and not (word.tag is Tag.NOUN and word.key in KINDS):
             return None
-        if word.tag is not Tag.NAME:
-            links = _ORIGINS if word.tag is Tag.ADJECTIVE else _KIND_PROPERTIES
-        kept = [each for each in name.candidates if self.describes(word, each.id, links)]
+        kept = [each for each in name.candidates if self.is_true_of(word, each.id, links)]
         if not kept and word.key in KINDS and word.tag is not Tag.NAME:
             senses = list(KINDS[word.key].named)[:_TELLING]
             fit, target = self._plausibility.fit, self._plausibility.target
@@ -89,7 +89,10 @@ class Apposition:
             ]
         return name._replace(candidates=tuple(kept)) if kept else None
 
-    def describes(self, word: Piece, id: str, links: Sequence[str]) -> bool:
+    def is_true_of(self, word: Piece, id: str, links: Sequence[str] = ()) -> bool:
+        """The links are the properties by which a word that is a name may describe it."""
+        if word.tag is not Tag.NAME:
+            links = _ORIGINS if word.tag is Tag.ADJECTIVE else _KIND_PROPERTIES
         if word.key in TERMS["works"] and self._plausibility.is_person(id):
             # A "film director" is no film.
             return False
@@ -107,8 +110,20 @@ class Apposition:
         return is_repeat or any(f" {each} " in f" {description} " for each in words)
 
 
-def _only_modifies(before: Sequence[Piece], after: Sequence[Piece]) -> bool:
-    """In "American Yale graduates", it is the graduates who are American, and not Yale."""
-    if not before or before[-1].tag is not Tag.ADJECTIVE or not after:
+def _is_own_noun(before: Sequence[Piece], word: Piece, after: Sequence[Piece]) -> bool:
+    """As in "which Matrix film", "an NFL team" and "was Lean the director of"."""
+    tags = [each.tag for each in before[-2:]]
+    if tags in ([Tag.WH, Tag.NAME], [Tag.A, Tag.NAME]):
+        return word.key not in TERMS["prizes"] and before[-2].key not in ("who", "that")
+    return tags == [Tag.NAME, Tag.THE] and [each.key for each in after] in (["of"], ["for"], ["on"])
+
+
+def _only_modifies(before: Sequence[Piece], name: Piece, after: Sequence[Piece]) -> bool:
+    """In "American Yale graduates" and "Labour UK politicians", both words describe the noun."""
+    if not before or before[-1].tag not in (Tag.ADJECTIVE, Tag.NAME) or not after:
         return False
-    return after[0].before == "-" or (after[0].plural and after[0].tag in (Tag.NOUN, Tag.CLASS))
+    if before[-1].possessive or "," in name.before:
+        return False
+    noun = next((each for each in after if each.tag is not Tag.ADJECTIVE), after[0])
+    is_head = noun.tag is Tag.CLASS and before[-1].tag is Tag.NAME and not name.possessive
+    return after[0].before == "-" or is_head or (noun.plural and noun.tag in (Tag.NOUN, Tag.CLASS))

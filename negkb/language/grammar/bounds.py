@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from negkb.language.pieces import Piece, Tag
+from negkb.language.pieces import Piece, Tag, UnclearError
 
 # For each word: which bound the number is, and whether the number itself is left out.
 _COMPARISONS = {
@@ -51,6 +51,9 @@ def _add_range(done: list[Piece], number: Piece, low: float, high: float) -> Non
         del done[-3 if tags[0] is Tag.BETWEEN else -2 :]
     elif tags and tags[-1] in _COMPARISONS:
         word = done.pop()
+        if word.key in ("until", "till") and any(each.tag is Tag.NOT for each in done):
+            # What was "not released until 2010" was released in 2010.
+            raise UnclearError(word, number)
         side, strict = _COMPARISONS[word.tag]
         step = _SMALLEST_AMOUNT if word.tag in _OF_AMOUNTS else 1
         bound = bound._replace(start=word.start, before=word.before, low=None, high=None)

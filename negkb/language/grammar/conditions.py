@@ -6,10 +6,10 @@ from itertools import combinations, pairwise
 
 from negkb.language.grammar.clauses import Clause
 from negkb.language.grammar.options import Option, Options
-from negkb.language.grammar.scope import Part, add_clause, qualifies
+from negkb.language.grammar.scope import AWARDS, Part, add_clause, qualifies
 from negkb.language.pieces import Piece, Sense, Tag
 from negkb.language.plausibility import Plausibility, Target
-from negkb.language.wording import IMPLIED, REFERENTS
+from negkb.language.wording import IMPLIED, REFERENTS, TERMS
 from negkb.question import Mention, Pattern
 
 _COORDINATED = (Tag.AND, Tag.BUT, Tag.OR, Tag.NOR, Tag.EXCEPT)
@@ -79,9 +79,9 @@ class Describer:
     def _stated_first(
         self, clause: Clause, options: Sequence[Option], id: str | None
     ) -> Sequence[Option]:
-        """Where no noun names the property, the sense in which it is true of the subject wins."""
+        """Of the senses that the words allow, the one that is true of the subject wins."""
         name, plausibility = clause.object, self._plausibility
-        if not id or clause.has(Tag.NOUN) or not name or not name.candidates:
+        if not id or not name or not name.candidates:
             return options
         for option in options:
             property, object = option.pattern.property, option.pattern.object
@@ -143,13 +143,13 @@ class Describer:
             ):
                 return found
         is_explicit = clause.object is not None or clause.has(Tag.ONES)
-        if not is_explicit and any(
-            w.piece.tag is Tag.NOUN and w.piece.key != "win" for w in clause.words
-        ):
+        nouns = {word.piece.key for word in clause.words if word.piece.tag is Tag.NOUN}
+        is_explicit = is_explicit or (clause.has(Tag.THE) and nouns <= TERMS["prizes"])
+        if not is_explicit and nouns - {"win", "nomination"}:
             return []
         for part in reversed(earlier):
             named, pattern = part.clause.object, part.pattern
-            if named and named.tag is Tag.NAME and (is_explicit or pattern.property == "P1411"):
+            if named and named.tag is Tag.NAME and (is_explicit or pattern.property in AWARDS):
                 options = self._meant.of(clause, clause.words, named, target, "be")
                 return [each for each in options if each.pattern.object == pattern.object]
         return []
@@ -186,6 +186,10 @@ class Describer:
         self, clause: Clause, object: Piece, before: Clause, target: Target
     ) -> Sequence[Option]:
         words = before.words
+        if clause.words and _stands_alone(clause, before):
+            alone = self._meant.of(clause, clause.words, object, target, "be")
+            if alone and self._plausibility.is_held(alone[0].pattern):
+                return alone
         if clause.words:
             words = [word for word in words if word.piece.tag is not Tag.PREPOSITION] + clause.words
         owned = replace(clause, owning=clause.owning or before.owning)
@@ -233,6 +237,17 @@ class Describer:
                     return id
         alike = (id for id in ids if set(values(id, "P31")) & set(target.classes))
         return next(alike, None if target.classes else ids[0])
+
+
+def _stands_alone(clause: Clause, before: Clause) -> bool:
+    """ "Won a Nobel and is not from France" has a verb of its own, or another preposition."""
+    if not before.has(Tag.VERB):
+        return False
+    own, earlier = (
+        {word.piece.key for word in each.words if word.piece.tag is Tag.PREPOSITION}
+        for each in (clause, before)
+    )
+    return clause.auxiliary is not None or not earlier or ("from" in own and own != earlier)
 
 
 def _lacks_noun(clause: Clause) -> bool:

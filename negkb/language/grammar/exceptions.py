@@ -6,6 +6,7 @@ from negkb.language.pieces import CONNECTIVES, ENTITIES, NEGATIONS, Piece, Tag, 
 from negkb.language.wording import TERMS
 
 _NOMINAL = (*ENTITIES, Tag.A, Tag.THE, Tag.NOUN, Tag.AND, Tag.OR, Tag.ONES)
+_BEGINNINGS = (Tag.WH, Tag.FILLER, Tag.HOW_MANY)
 
 
 def with_plain_exceptions(pieces: Sequence[Piece]) -> list[Piece]:
@@ -15,6 +16,15 @@ def with_plain_exceptions(pieces: Sequence[Piece]) -> list[Piece]:
         # "Not American actors".
         pieces = [pieces[0]._replace(tag=Tag.NON), *pieces[1:]]
     return _exception_first(_but_as_except(_negation_first(pieces)))
+
+
+def with_exception_last(pieces: Sequence[Piece]) -> Sequence[Piece]:
+    """ "Apart from Americans, which actors ..." becomes "Which actors ... apart from Americans"."""
+    if pieces[0].tag is Tag.EXCEPT:
+        for index, piece in enumerate(pieces):
+            if "," in piece.before and piece.tag in _BEGINNINGS:
+                return [*pieces[index:], *pieces[:index]]
+    return pieces
 
 
 def refuse_not_both(pieces: Sequence[Piece]) -> None:

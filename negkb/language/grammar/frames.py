@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from negkb.facts import Facts
 from negkb.language.grammar.apposition import Apposition
 from negkb.language.grammar.bounds import with_bounds
 from negkb.language.grammar.conditions import Describer
@@ -42,9 +41,8 @@ _STATEMENT_COST, _BARE_NAME_COST = 0.3, 0.5
 
 
 class Frames:
-    def __init__(self, facts: Facts, plausibility: Plausibility) -> None:
-        self._plausibility = plausibility
-        self._apposition = Apposition(facts, plausibility)
+    def __init__(self, plausibility: Plausibility, apposition: Apposition) -> None:
+        self._plausibility, self._apposition = plausibility, apposition
         self._describer = Describer(plausibility)
         self._polar = Polar(plausibility, self._describer)
         self._lists = Lists(plausibility, self._describer)
@@ -69,7 +67,7 @@ class Frames:
         if first.tag is Tag.WHY:
             return self._polar.why(pieces)
         if first.tag in AUXILIARIES:
-            return self._polar.read(pieces)
+            return self._polar.statement(pieces)
         if reading := self._about_one(pieces) or self._difference(pieces):
             return reading
         if first.tag is Tag.HOW_MANY:
@@ -95,8 +93,10 @@ class Frames:
             return None
         tags = [each.tag for each in rest if each is not name]
         is_person = name.candidates and self._plausibility.is_person(name.candidates[0].id)
-        if tags == [Tag.WH, Tag.BE] and rest[0].key == "what" and is_person:
-            return _of(name, "values").with_changes(conditions=(Condition((Pattern("P106"),)),))
+        if tags == [Tag.WH, Tag.BE] and is_person and len(pieces) == len(rest):
+            # "What is she?" asks for her occupation, and "Who is she?" for a little more.
+            reading = _of(name, "values" if rest[0].key == "what" else "summary")
+            return reading.with_changes(conditions=(Condition((Pattern("P106"),)),))
         if tags == [Tag.SUMMARY] or (tags == [Tag.WH, Tag.BE] and _is_definite(pieces, name)):
             return _of(name, "summary")
         if (

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from negkb.ids import is_wikidata
 from negkb.knowledge.properties import HUMAN, traits
+from negkb.language.cues import may_answer_who
 from negkb.language.grammar.clauses import Clause
 from negkb.language.grammar.conditions import Describer, Description
 from negkb.language.grammar.order import without_echo
@@ -54,6 +55,8 @@ class Lists:
             if clause.has(Tag.ASKER) and not (anchor and clause is anchor.clause):
                 raise clause.unclear()
         if anchor:
+            if pieces[0].key == "who" and anchor.clause.has(Tag.VERB):
+                _keep_agents(anchor)
             reading = self._values.read(description, anchor, None, counting=counting)
         else:
             reading = self._list(description, of_people=of_people, counting=counting)
@@ -73,7 +76,12 @@ class Lists:
             raise first.unclear()
         conditions = [each for part in parts for each in self._conditions(part)]
         is_bare_verb = not (parts[1:] or first.object or first.negations or first.owning)
-        if is_bare_verb or not (counting or first.has(Tag.SOMEONE) or _asks_for_several(parts)):
+        is_vague = not of_people and not any(e.pattern.object or e.negated for e in parts)
+        if (
+            is_bare_verb
+            or is_vague
+            or not (counting or first.has(Tag.SOMEONE) or _asks_for_several(parts))
+        ):
             raise first.unclear()
         kinds = (self._plausibility.holders(part.pattern) for part in parts if not part.negated)
         if of_people or any(HUMAN in kind.classes for kind in kinds):
@@ -92,9 +100,11 @@ class Lists:
         condition, clause, sex = part.condition(), part.clause, sex_of(part.clause)
         if sex and clause.object is None:
             raise clause.unclear()
-        # "From the states" is not from any state.
-        is_definite = [each.tag for each in clause.pieces[-2:]] == [Tag.THE, Tag.CLASS]
-        if is_definite and clause.pieces[-1].plural and not part.pattern.object:
+        # "From the states" is not from any state, nor "in the league" in any league.
+        ending = [each.tag for each in clause.pieces[-2:]]
+        if ending in ([Tag.THE, Tag.CLASS], [Tag.THE, Tag.NOUN]) and not part.pattern.object:
+            raise clause.unclear()
+        if part.pattern.object and self._plausibility.is_literal(part.pattern.property):
             raise clause.unclear()
         # What nobody is known to have can't narrow a list, and is most likely misunderstood.
         for pattern in condition.any_of if part.negated else ():
@@ -114,6 +124,18 @@ class Lists:
         if not of_people:
             raise part.clause.unclear('Among whom? Name a kind, as in "actors without ...".')
         return Pattern("P31", HUMAN)
+
+
+def _keep_agents(anchor: Part) -> None:
+    """ "Who made it?" doesn't ask where it was made."""
+    options = anchor.options[0]
+    anchor.options[0] = [
+        each
+        for each in options
+        if not each.pattern.inverse or may_answer_who(each.pattern.property)
+    ]
+    if not anchor.options[0] or anchor.pattern.inverse != options[0].pattern.inverse:
+        raise anchor.clause.unclear()
 
 
 def _for_life(condition: Condition) -> Condition:

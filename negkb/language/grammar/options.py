@@ -17,13 +17,14 @@ from negkb.question import Pattern
 
 # A bare common noun implies a property with at least this share of its uses, or this many.
 _LEAST_SHARE, _FEW = 0.05, 5
-# The least prominence of someone whom a bare surname may mean.
+# The least prominence of what a bare surname, or a short form such as "Yale", may mean.
 _KNOWN_BY_SURNAME = 3.0
 # How much it counts that a property is the usual one for an object, and the least fit of any pair
 # that the data shows.
 _BY_USE, _SHOWN = 0.4, 0.8
 # The least weight of a sense that is believed where the data says nothing of the object.
 _LIKELY = 0.6
+_SCHOOLS = ("P69", "P108")
 _YEARS = range(500, 2200)
 
 
@@ -180,7 +181,7 @@ class Options:
         """A property that no word names needs statements about the object itself to show it."""
         plausibility, id = self._plausibility, candidate.id
         is_obscure = candidate.match is Match.SHORT and candidate.prominence < _KNOWN_BY_SURNAME
-        if is_obscure and plausibility.is_person(id):
+        if is_obscure and (plausibility.is_person(id) or sense.property in _SCHOOLS):
             return 0.0
         if sense.inverse:
             return float(bool(plausibility.values(id, sense.property)))

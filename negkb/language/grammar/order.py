@@ -2,7 +2,12 @@
 
 from collections.abc import Sequence
 
-from negkb.language.grammar.exceptions import refuse_not_both, with_plain_exceptions
+from negkb.language.grammar.exceptions import (
+    refuse_not_both,
+    with_exception_last,
+    with_plain_exceptions,
+)
+from negkb.language.grammar.idioms import without_idioms
 from negkb.language.pieces import AUXILIARIES, Piece, Tag, UnclearError
 from negkb.language.wording import TERMS
 
@@ -23,8 +28,8 @@ def _without_politeness(pieces: Sequence[Piece]) -> list[Piece]:
 
 def in_plain_order(pieces: Sequence[Piece]) -> list[Piece]:
     refuse_not_both(pieces)
-    polite = _with_slashes(_without_politeness(pieces))
-    return _as_list(_without_resumption(with_plain_exceptions(polite)))
+    polite = _with_slashes(_without_politeness(with_exception_last(pieces)))
+    return _as_list(_without_resumption(with_plain_exceptions(without_idioms(polite))))
 
 
 def _without_resumption(pieces: list[Piece]) -> list[Piece]:

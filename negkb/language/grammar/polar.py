@@ -4,73 +4,30 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from negkb.knowledge.properties import HUMAN
+from negkb.language.cues import is_symmetric
 from negkb.language.grammar.conditions import Describer
 from negkb.language.grammar.readings import Reading, mention, sex_of
-from negkb.language.grammar.scope import Part, is_symmetric
+from negkb.language.grammar.scope import Part
 from negkb.language.grammar.splitter import split_clauses
 from negkb.language.lookup import Match, standing
-from negkb.language.pieces import AUXILIARIES, ENTITIES, PRONOUNS, Piece, Sense, Tag, UnclearError
+from negkb.language.pieces import AUXILIARIES, PRONOUNS, Piece, Sense, Tag, UnclearError
 from negkb.language.plausibility import Plausibility, Target
 from negkb.language.text import stem_key
 from negkb.language.wording import KINDS, VERBS
 from negkb.question import Condition, Pattern, Question
 
 _NAMED = (Tag.NAME, *PRONOUNS)
-_LOOSE = (*AUXILIARIES, Tag.A, Tag.THE, Tag.WH, Tag.OR, Tag.PREPOSITION, Tag.NOUN, Tag.VERB)
 _MOST_SUBJECTS = 8
 # A question is more often about the namesake of whom it is true.
 _STATED, _STATED_KIND = 1.0, 3.0
 _NEARLY_AS_KNOWN = 0.8
 # Below this score, a reading is more often wrong than right.
 _FAR_FETCHED = -6.0
-_UNGRAMMATICAL = 2.0
 
 
 class Polar:
     def __init__(self, plausibility: Plausibility, describer: Describer) -> None:
         self._plausibility, self._describer = plausibility, describer
-
-    def read(self, pieces: Sequence[Piece]) -> Reading:
-        try:
-            return self.statement(pieces)
-        except UnclearError:
-            if reading := self._stated(pieces):
-                return reading
-            raise
-
-    def _stated(self, pieces: Sequence[Piece]) -> Reading | None:
-        """Odd grammar is clear enough where the words name a statement that links two names."""
-        names = [each for each in pieces if each.tag in ENTITIES and each.candidates]
-        rest = [each for each in pieces if each not in names]
-        if len(names) != 2 or any(each.tag not in _LOOSE for each in rest):
-            return None
-        words = [
-            each for each in rest if each.tag in (Tag.NOUN, Tag.VERB) and not each.meaning.light
-        ]
-        if len(words) > 1 and not any(each.tag is Tag.OR for each in rest):
-            named = set.intersection(*({s.property for s in w.meaning.named} for w in words))
-        else:
-            named = {sense.property for word in words for sense in word.meaning.named}
-        target = self._plausibility.target
-        for name, other in (names, names[::-1]):
-            subject = name.candidates[0].id
-            for object in (each.id for each in other.candidates):
-                if not words and pieces[0].tag is not Tag.BE and other.tag is Tag.CLASS:
-                    # "Does he have red hair?"
-                    has = any(each.tag is Tag.HAVE for each in rest)
-                    named = (
-                        set(self._plausibility.roles(object)) - {"P31", "P106"} if has else set()
-                    )
-                # Between two of a kind, only grammar can tell which is whose.
-                if set(target(subject).classes) & set(target(object).classes):
-                    continue
-                for property in sorted(named):
-                    if object in self._plausibility.values(subject, property):
-                        conditions = (Condition((Pattern(property, object),)),)
-                        mentions = (*mention(name, subject), *mention(other, object))
-                        question = Question("yes_no", subject, conditions, mentions=mentions)
-                        return Reading(-_UNGRAMMATICAL, question)
-        return None
 
     def why(self, pieces: Sequence[Piece]) -> Reading:
         reading = self.statement(pieces[1:] or pieces)
@@ -131,15 +88,27 @@ class Polar:
         """Between two of a kind, a verb is only meant the way round that it is said."""
         clause, pattern = part.clause, part.pattern
         other = self._plausibility.target(pattern.object) if pattern.object else Target()
-        if not (clause.words and set(subject.classes) & set(other.classes)) or is_symmetric(
-            pattern
-        ):
+        are_alike = set(subject.classes) & set(other.classes)
+        if not (clause.words and are_alike) or is_symmetric(pattern.property):
             return
         word, sense = clause.words[0], Sense(pattern.property, pattern.inverse)
         verb = VERBS.get(stem_key(word.piece.key))
         is_active = clause.auxiliary and clause.auxiliary.tag is Tag.DO and not clause.fronted
         if verb and is_active and sense.turned() in verb.named and sense not in verb.named:
             raise clause.unclear()
+
+    def _refuse_long_shot(self, part: Part) -> None:
+        """ "Written by" a novelist isn't about the screenplay, where the data has only the film."""
+        pattern, verbs = (
+            part.pattern,
+            [w.piece for w in part.clause.words if w.piece.tag is Tag.VERB],
+        )
+        if not verbs or not pattern.object or pattern.inverse or verbs[0].meaning.light:
+            return
+        first = next(iter(verbs[0].meaning.named), None)
+        is_second_sense = first and first.inverse and first.property != pattern.property
+        if is_second_sense and not self._plausibility.is_held(pattern):
+            raise part.clause.unclear()
 
     def _predicated(self, name: Piece, id: str | None, predicate: Sequence[Piece]) -> Reading:
         clauses = split_clauses(predicate, has_subject=True)
@@ -149,6 +118,7 @@ class Polar:
         description = self._describer.describe(clauses, target)
         for part in description.parts:
             self._refuse_reversal(part, target)
+            self._refuse_long_shot(part)
             for clause in part.clauses:
                 if clause.object and clause.object.tag in PRONOUNS and not part.pattern.object:
                     raise UnclearError(clause.object)

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from negkb.knowledge.properties import traits
+from negkb.language.cues import is_symmetric
 from negkb.language.grammar.clauses import Clause
 from negkb.language.grammar.options import Option
 from negkb.language.pieces import AUXILIARIES, TENSES, Tag
 from negkb.question import Condition, Pattern, Tense
 
-_AWARDS = ("P166", "P1411")
+AWARDS = ("P166", "P1411")
+_ORIGINS = ("P27", "P495")
 _PAST = frozenset(("was", "were", "did", "had", "been", "became", "won", "held", "got", "led"))
 
 
@@ -70,7 +72,7 @@ def qualifies(clause: Clause, previous: Part) -> bool:
     if before.in_head:
         return False
     is_origin = bool(clause.words) and clause.words[0].piece.key in ("from", "by")
-    if previous.pattern.property in _AWARDS or previous.pattern.object is None:
+    if previous.pattern.property in AWARDS or previous.pattern.object is None:
         return not (before.owning and is_origin)
     if before.has(Tag.VERB, Tag.NOUN):
         return previous.negated or not (is_origin or clause.object.tag is Tag.BOUND)
@@ -90,7 +92,13 @@ def add_clause(parts: list[Part], clause: Clause, options: Sequence[Option]) -> 
     alike = options[0].pattern.property == previous.pattern.property
     if clause.joined_by is Tag.AND:
         # "Actors and singers" are either, and "without a wife and children" has neither.
-        if not (bare and (previous.negated or (clause.in_head and alike))):
+        is_origin = options[0].pattern.property in _ORIGINS
+        is_owned = previous.clause.owning and clause.owning and not is_origin
+        is_denied = previous.negated and (alike or is_owned)
+        if bare and previous.negated and not is_denied and clause.has(Tag.AND):
+            # "Aren't lawyers and French" may deny one or both.
+            raise clause.unclear()
+        if not (bare and (is_denied or (clause.in_head and alike))):
             parts.append(Part([clause], [options], negated))
             return
     elif clause.joined_by is Tag.NOR and not previous.negated:
@@ -111,12 +119,10 @@ def _escapes(clause: Clause, pattern: Pattern, negation: Part) -> bool:
     return clause.joined_by is Tag.OR and clause.has(Tag.WH)
 
 
-def is_symmetric(pattern: Pattern) -> bool:
-    return pattern.property in traits(pattern.property).inverses
-
-
 def _finished(pattern: Pattern, tense: Tense) -> Pattern:
-    return replace(pattern, tense=tense, inverse=pattern.inverse and not is_symmetric(pattern))
+    return replace(
+        pattern, tense=tense, inverse=pattern.inverse and not is_symmetric(pattern.property)
+    )
 
 
 def _tense(clause: Clause, pattern: Pattern, negated: bool) -> Tense:
@@ -130,7 +136,7 @@ def _tense(clause: Clause, pattern: Pattern, negated: bool) -> Tense:
         return "now"
     verbs = [word.piece.key for word in clause.words if word.piece.tag is Tag.VERB]
     auxiliary = clause.auxiliary.key if clause.auxiliary else None
-    if clause.has(Tag.EVER) or auxiliary in _PAST:
+    if clause.has(Tag.EVER) or any(e.key in _PAST for e in clause.pieces if e.tag in AUXILIARIES):
         return "ever"
     if auxiliary in ("is", "are") and pattern.property == "P26" and not clause.has(Tag.NOUN):
         return "now"

@@ -19,7 +19,7 @@ from negkb.language.pieces import (
     Tag,
     UnclearError,
 )
-from negkb.language.wording import IMPLIED, KINDS
+from negkb.language.wording import IMPLIED, KINDS, TERMS
 
 _BEFORE_NOUNS = (*OBJECTS, *TENSES, Tag.NOUN, Tag.NON)
 _ADVERBS = (Tag.NOT, *TENSES)
@@ -42,7 +42,7 @@ class _Splitter:
     def split(self) -> list[Clause]:
         for index, piece in enumerate(self._pieces):
             self._index = index
-            begins_item = "," in piece.before and piece.tag in (*OBJECTS, Tag.A, Tag.THE)
+            begins_item = piece.follows_break() and piece.tag in (*OBJECTS, Tag.A, Tag.THE)
             if begins_item and not self._clause.is_empty():
                 self._close(self._next_connective())
             self._take(piece)
@@ -168,7 +168,7 @@ class _Splitter:
             self._take(piece)
         elif clause.pieces[-1].tag in _BEFORE_NOUNS and not clause.object.plural:
             # "NATO countries" are its members, and not where it is.
-            are_members = piece.plural and piece.key in ("country", "nation")
+            are_members = piece.plural and piece.key in TERMS["states"]
             is_kind = clause.has(Tag.A) and clause.has(Tag.BE) and piece.key in KINDS
             if are_members or (is_kind and not clause.words):
                 raise UnclearError(piece)

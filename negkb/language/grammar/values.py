@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from negkb.knowledge.properties import traits
+from negkb.language.cues import is_symmetric
 from negkb.language.grammar.clauses import Clause, Word
 from negkb.language.grammar.conditions import Describer, Description
 from negkb.language.grammar.readings import Reading, mention, sex_of
-from negkb.language.grammar.scope import Part, is_symmetric
+from negkb.language.grammar.scope import Part
 from negkb.language.pieces import PRONOUNS, Piece, Sense, Tag, UnclearError
 from negkb.language.plausibility import LEAST, Plausibility, Target
 from negkb.language.wording import KINDS, NOUNS
@@ -35,7 +36,7 @@ def find_anchor(parts: Sequence[Part]) -> Part | None:
         elif pattern.inverse:
             is_anchor = is_plain or part.clause.has(Tag.NOUN)
         else:
-            is_anchor = is_plain and is_alone and is_symmetric(pattern)
+            is_anchor = is_plain and is_alone and is_symmetric(pattern.property)
         if is_anchor:
             return part
     return None
@@ -123,6 +124,9 @@ class Values:
 
     def _narrowing(self, parts: Sequence[Part], anchor: Pattern) -> list[Part]:
         """The parts that leave some of the values out. Each has to make sense for them."""
+        for part in parts:
+            if part.pattern.property == "P106" and _names_another_property(part, anchor):
+                raise part.clause.unclear()
         kept = [part for part in parts if not self._is_redundant(part, anchor)]
         heads = [part for part in parts if part.clause.in_head and not part.negated]
         is_one = not any(part.clause.object and part.clause.object.plural for part in heads)
@@ -149,6 +153,14 @@ class Values:
         return self._plausibility.is_typical(class_id, anchor.property)
 
 
+def _names_another_property(kind: Part, anchor: Pattern) -> bool:
+    """ "The director of Jaws" is not a director in its cast."""
+    noun = kind.clause.object
+    if not (noun and kind.is_kind() and noun.key in NOUNS and anchor.property == "P161"):
+        return False
+    return not noun.plural and Sense("P161", True) not in NOUNS[noun.key].named
+
+
 def _is_value(pattern: Pattern) -> bool:
     """Whether what is asked for is a value of the pattern's object."""
-    return pattern.inverse or is_symmetric(pattern)
+    return pattern.inverse or is_symmetric(pattern.property)

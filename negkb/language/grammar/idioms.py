@@ -1,0 +1,84 @@
+"""Turns of phrase in list questions, put the way that the grammar expects them."""
+
+from collections.abc import Sequence
+
+from negkb.language.pieces import AUXILIARIES, ENTITIES, Piece, Sense, Tag
+from negkb.language.wording import CONDITIONS, TERMS, plain_pieces
+
+# The verb that the tables of wording put for "lost" and "unsuccessful".
+_LOSING = "prevail"
+_NOMINATED = {Sense("P1411"), Sense("P1411", True)}
+_IN_HEAD = (*ENTITIES, Tag.NOUN, Tag.NON, Tag.PREPOSITION, Tag.THE)
+
+
+def without_idioms(pieces: list[Piece]) -> list[Piece]:
+    for rewrite in (_any_as_which, _among_first, _with_nomination, _with_plain_adjectives):
+        pieces = rewrite(pieces)
+    return pieces
+
+
+def _said(words: str, at: Piece) -> list[Piece]:
+    return [each._replace(start=at.start, end=at.start) for each in plain_pieces(words)]
+
+
+def _head_end(pieces: Sequence[Piece], start: int) -> int | None:
+    """Just after the plural that ends the noun phrase, if it has one."""
+    for index, piece in enumerate(pieces[start:], start):
+        if piece.tag not in _IN_HEAD:
+            break
+        if piece.plural:
+            return index + 1
+    return None
+
+
+def _any_as_which(pieces: list[Piece]) -> list[Piece]:
+    """ "Do any physicists lack a Nobel?" is answered by those who do."""
+    if len(pieces) < 4 or pieces[0].tag not in AUXILIARIES or pieces[1].key != "any":
+        return pieces
+    if (end := _head_end(pieces, 2)) is None or end == len(pieces):
+        return pieces
+    auxiliary = [] if pieces[0].tag is Tag.DO else pieces[:1]
+    return [*_said("which", pieces[1]), *pieces[2:end], *auxiliary, *pieces[end:]]
+
+
+def _among_first(pieces: list[Piece]) -> list[Piece]:
+    """ "Who has no Grammy among singers?" becomes "Singers who have no Grammy"."""
+    if pieces[0].key == "who":
+        for index, piece in enumerate(pieces[2:], 2):
+            is_adjunct = piece.key == "among" and pieces[index - 1].tag in (*ENTITIES, Tag.VERB)
+            if is_adjunct and _head_end(pieces, index + 1) == len(pieces):
+                return [*pieces[index + 1 :], *pieces[:index]]
+    return pieces
+
+
+def _with_nomination(pieces: list[Piece]) -> list[Piece]:
+    """Who "lost at the Oscars" was nominated, and "unsuccessful nominees" didn't win."""
+    lost = next((index for index, each in enumerate(pieces) if each.key == _LOSING), None)
+    if lost is None:
+        return pieces
+    nominated = [i for i, each in enumerate(pieces) if _NOMINATED & each.meaning.named.keys()]
+    is_adjective = lost < 2 or pieces[lost - 2].tag is not Tag.BUT
+    if is_adjective and nominated and nominated[0] > lost:
+        end = nominated[0] + 1
+        losing = [*_said("but", pieces[lost]), *pieces[lost - 1 : lost + 1]]
+        return [*pieces[: lost - 1], *pieces[lost + 1 : end], *losing, *pieces[end:]]
+    if is_adjective:
+        return [*pieces[:lost], pieces[lost]._replace(tag=Tag.UNKNOWN), *pieces[lost + 1 :]]
+    if nominated:
+        return pieces
+    return [*pieces[: lost - 2], *_said("who nominate for", pieces[lost]), *pieces[lost - 2 :]]
+
+
+def _with_plain_adjectives(pieces: list[Piece]) -> list[Piece]:
+    """ "Of German nationality" is "who are German", and "died childless" says two things."""
+    done: list[Piece] = []
+    for piece in pieces:
+        if piece.negated and piece.key in CONDITIONS and done and done[-1].tag is Tag.VERB:
+            done += _said("and", piece)
+        is_origin = piece.key in TERMS["origins"] and done and done[-1].tag is Tag.ADJECTIVE
+        start = len(done) - 2 - (len(done) > 2 and done[-2].tag is Tag.NON)
+        if is_origin and start > 0 and done[start].key == "of" and done[start - 1].plural:
+            done[start : start + 1] = _said("who are", done[start])
+        else:
+            done.append(piece)
+    return done
