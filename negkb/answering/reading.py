@@ -17,7 +17,7 @@ def reading(phrases: Phrases, question: Question, sparql: str | None = None) -> 
     subject = question.subject
     pattern = _main_pattern(phrases, question)
     object = pattern.object if pattern else None
-    if question.kind in ("list", "count") and subject is None and pattern:
+    if question.kind in ("list", "count", "declined") and subject is None and pattern:
         # "Who was born in Ulm?" asks about Ulm as much as "Where was Einstein born?" does.
         subject = object if not question.negated else None
     property = pattern.property if pattern else None

@@ -1,6 +1,8 @@
 """List questions that were written for the project, each with the reading that is right."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache, partial
 from importlib.resources import files
 
 from negkb.api import KnowledgeBase
@@ -53,9 +55,10 @@ def list_questions() -> list[tuple[str, str]]:
 def measure_lists(kb: KnowledgeBase) -> dict[str, object]:
     cases = list_questions()
     right = misread = 0
+    is_sound = cache(partial(_lists_no_holder, kb))
     for text, expected in cases:
         question = kb.read(text)
-        if notation(question) == expected and _lists_no_holder(kb, question):
+        if notation(question) == expected and is_sound(replace(question, mentions=())):
             right += 1
         elif question.kind not in ("declined", "clarify"):
             misread += 1

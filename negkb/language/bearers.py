@@ -77,9 +77,8 @@ class Bearers:
             or (span[0] in lattice.small and " " not in key and not capital)
         ):
             return
-        groups: dict[Tag, list[Candidate]] = {}
-        for each in self.best(bearers):
-            groups.setdefault(self.tag(each), []).append(each)
+        found = [e for e in self.best(bearers) if not self._is_for_films(e, lattice, span)]
+        groups = self._by_tag(found, capital=capital)
         ordinary = not capital and (Tag.CLASS in groups or lattice.known.issuperset(range(*span)))
         words = _Words(lattice, span, key, key_singulars(key)[0] if inflected else key, ordinary)
         for tag, found in groups.items():
@@ -90,6 +89,24 @@ class Bearers:
                 lattice.add(span, cost + extra - discount, self._piece(words, tag, found))
                 if not words.is_single() and best.prominence >= WELL_KNOWN:
                     lattice.forbid_skipping(span[0])
+
+    def _by_tag(self, found: Iterable[Candidate], *, capital: bool) -> dict[Tag, list[Candidate]]:
+        groups: dict[Tag, list[Candidate]] = {}
+        for each in found:
+            groups.setdefault(self.tag(each), []).append(each)
+        is_kind = not capital and any(e.match is Match.LABEL for e in groups.get(Tag.CLASS, ()))
+        if is_kind and Tag.NAME in groups:
+            # "Law school" is a kind of school, and not short for some obscure one.
+            best = groups[Tag.NAME][0]
+            if best.match is Match.SHORT and best.prominence < WELL_KNOWN:
+                del groups[Tag.NAME]
+        return groups
+
+    def _is_for_films(self, candidate: Candidate, lattice: Lattice, span: Span) -> bool:
+        """ "Science fiction" is short for a genre of film, but not before "book"."""
+        is_written = lattice.word_at(span[1]).removesuffix("s") in TERMS["writings"]
+        is_short = is_written and candidate.match is Match.SHORT
+        return is_short and (self._facts.label(candidate.id) or "").endswith(" film")
 
     def _piece(self, words: _Words, tag: Tag, found: list[Candidate]) -> Piece:
         key, id = words.key, found[0].id
@@ -135,7 +152,10 @@ class Bearers:
         return not self._plausibility.roles(id).keys() & {"P39", "P106", "P166"}
 
     def _name_cost(self, words: _Words, best: Candidate) -> float | None:
-        if words.is_single() and words.are_ordinary:
+        if words.singular in REFERENTS and self._plausibility.is_person(best.id):
+            return None
+        is_title = words.lattice.word_at(words.span[0] - 1) in TERMS["works"] | TERMS["making"]
+        if words.is_single() and words.are_ordinary and not (is_title and words.key.isdigit()):
             is_surname = best.match is Match.SHORT and self._plausibility.is_person(best.id)
             if is_surname or words.singular in KINDS or best.prominence < WELL_KNOWN:
                 return None

@@ -118,7 +118,7 @@ def _merged(fragment: Question, previous: Question, reader: Reader) -> Question 
     kept = [
         each
         for index, each in enumerate(previous.conditions)
-        if index == 0
+        if (index == 0 and not (replaces and previous.subject is None))
         or (each.any_of[0].property, each.negated) not in again
         or not (replaces or (Sense(each.any_of[0].property) in _ORIGINS and not each.negated))
     ]

@@ -93,6 +93,14 @@ class Cues:
     def companions(self, property: str) -> set[int]:
         return self._companions.get(property, set())
 
+    def is_part_of_name(self, name: Cue) -> bool:
+        return any(
+            name.positions() < each.positions()
+            and each.piece.tag is Tag.NAME
+            and _is_one_thing(each.piece)
+            for each in self.names
+        )
+
     def split_phrases(self, used: Sequence[Cue], name: set[int]) -> set[int]:
         """The words of terms and names that were taken apart, such as "Mercury Records"."""
         whole = [name, *(each.positions() for each in used)]
@@ -135,7 +143,8 @@ def is_symmetric(property: str) -> bool:
 
 
 def may_answer_who(property: str) -> bool:
-    return traits(property).nesting not in ("place", "state", "class") and property not in DATATYPES
+    is_thing = traits(property).nesting in ("place", "state", "class") or property == "P69"
+    return not is_thing and property not in DATATYPES
 
 
 def may_answer(cues: Cues, property: str) -> bool:

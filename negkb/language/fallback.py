@@ -1,25 +1,31 @@
 """What is tried where the grammar fails, or gives a reading that the data makes doubtful."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from negkb.facts import Facts
+from negkb.knowledge.properties import traits
 from negkb.language.cues import Cues
 from negkb.language.gist import Gist, Gists
 from negkb.language.lattice import Lattice
 from negkb.language.pieces import AUXILIARIES, Piece, Tag
 from negkb.language.plausibility import Plausibility
 from negkb.language.stated import Stated
+from negkb.language.text import name_key
 from negkb.language.topical import about_topic
-from negkb.question import Question
+from negkb.question import Condition, Pattern, Question
 
 # "Money in Italy" may be read as a list of this shape, but asks for Italy's currency.
 _LOCATED = ({"P17", "P31"}, {"P131", "P31"}, {"P27", "P31"})
+_WITHIN = ("P17", "P131", "P361")
+_DIVISIONS_SEEN = 8
 
 
 class Fallback:
     """For sentences without a negation, whose scope only the grammar can tell."""
 
     def __init__(self, facts: Facts, plausibility: Plausibility) -> None:
+        self._facts = facts
         self._stated = Stated(facts, plausibility)
         self._plausibility = plausibility
         self._gists = Gists(plausibility)
@@ -37,22 +43,11 @@ class Fallback:
         return about_topic(cues, self._plausibility), gist
 
     def improve(self, question: Question, lattice: Lattice, pieces: Sequence[Piece]) -> Question:
-        patterns = [pattern for each in question.conditions for pattern in each.any_of]
+        """The grammar's question, unless the words suit a recorded fact better."""
         if question.kind == "yes_no" and question.subject:
-            is_stated = patterns[0].object in self._plausibility.values(
-                question.subject, patterns[0].property
-            )
-            is_plain = not any(each.tag in (Tag.NOUN, Tag.CLASS) for each in pieces)
-            if not patterns[1:] and (is_stated or is_plain):
-                return question
-            return self._stated.find(Cues(lattice)) or question
+            return self._improve_check(question, question.subject, lattice, pieces)
         if question.kind == "values" and question.subject:
-            is_recorded = self._plausibility.has(question.subject, patterns[0].property)
-            if is_recorded and not question.conditions[1:]:
-                return question
-            gist = self._gists.find(Cues(lattice))
-            is_other = gist and gist.sense.property != patterns[0].property
-            return gist.question() if gist and gist.is_whole and is_other else question
+            return self._improve_values(question, question.subject, lattice)
         if question.kind not in ("values", "list"):
             return question
         is_terse = not any(each.plural or each.tag is Tag.NAME for each in pieces)
@@ -60,7 +55,34 @@ class Fallback:
             question = about_topic(Cues(lattice), self._plausibility) or question
         if question.kind == "values":
             return question
-        held = self._plausibility.is_held
+        return self._as_values(question) or self._improve_list(question, lattice)
+
+    def _improve_check(
+        self, question: Question, subject: str, lattice: Lattice, pieces: Sequence[Piece]
+    ) -> Question:
+        first, *further = _patterns(question)
+        is_stated = first.object in self._plausibility.values(subject, first.property)
+        nouns = (Tag.NOUN,) if is_stated else (Tag.NOUN, Tag.CLASS)
+        if not (further or any(each.tag in nouns for each in pieces)):
+            return question
+        stated = self._stated.find(Cues(lattice))
+        if stated is None or further or not is_stated:
+            return stated or question
+        is_other = stated.subject == subject and _patterns(stated)[0].property != first.property
+        return stated if is_other else question
+
+    def _improve_values(self, question: Question, subject: str, lattice: Lattice) -> Question:
+        property = _patterns(question)[0].property
+        is_recorded = self._plausibility.has(subject, property)
+        if is_recorded and not question.conditions[1:]:
+            return question
+        gist = self._gists.find(Cues(lattice))
+        if not (gist and gist.is_whole) or (is_recorded and gist.sense.inverse):
+            return question
+        return question if gist.sense.property == property else gist.question()
+
+    def _improve_list(self, question: Question, lattice: Lattice) -> Question:
+        patterns, held = _patterns(question), self._plausibility.is_held
         is_sound = all(each.is_bounded() or (each.object and held(each)) for each in patterns)
         if is_sound and {each.property for each in patterns} not in _LOCATED:
             return question
@@ -69,6 +91,40 @@ class Fallback:
             return question
         is_value = not (gist.sense.inverse or gist.kinds or gist.sense.property == "P17")
         return gist.question() if is_value or not is_sound else question
+
+    def _as_values(self, question: Question) -> Question | None:
+        """A list that one record holds: what Lisbon is the capital of, or the regions of Peru."""
+        patterns = _patterns(question)
+        kinds = [each for each in patterns if each.property == "P31"]
+        rest = [each for each in patterns if each not in kinds]
+        if len(rest) != 1 or kinds[1:] or len(question.conditions) < len(patterns):
+            return None
+        (pattern,), known = rest, traits(rest[0].property)
+        if (id := pattern.object) is None or pattern.inverse or question.excluded:
+            return None
+        if known.single and known.membership and self._plausibility.has(id, known.inverses[0]):
+            asked = [Pattern(known.inverses[0], tense=pattern.tense), *kinds]
+        else:
+            is_divided = pattern.property in _WITHIN and any(
+                self._are_divisions(id, each.object or "") for each in kinds
+            )
+            asked = [Pattern("P150")] * is_divided
+        conditions = tuple(Condition((each,)) for each in asked)
+        return (
+            replace(question, kind="values", subject=id, conditions=conditions) if asked else None
+        )
+
+    def _are_divisions(self, id: str, class_id: str) -> bool:
+        """Whether all that the place is divided into is called by the name of the class."""
+        noun, label = name_key(self._facts.label(class_id) or ""), self._facts.label
+        parts = self._plausibility.values(id, "P150")[:_DIVISIONS_SEEN]
+        classes = (self._plausibility.target(part).classes for part in parts)
+        names = (name_key(" ".join(filter(None, map(label, each)))) for each in classes)
+        return bool(parts) and all(f" {noun} " in f" {each} " for each in names)
+
+
+def _patterns(question: Question) -> list[Pattern]:
+    return [pattern for each in question.conditions for pattern in each.any_of]
 
 
 def _offers_choice(pieces: Sequence[Piece]) -> bool:

@@ -56,7 +56,7 @@ class Gists:
         found = (
             gist
             for name in cues.names
-            if not _is_everyday(name)
+            if not (_is_everyday(name) or cues.is_part_of_name(name))
             for candidate in name.piece.candidates[: 1 if _is_adjective(name) else _MOST_NAMESAKES]
             for sense in self._recorded(cues, name, candidate.id)
             if (gist := self._weigh(cues, name, candidate, sense))
@@ -74,7 +74,7 @@ class Gists:
         for property in sorted(suggested):
             if plausibility.has(id, property):
                 yield Sense(property)
-            if property in roles and not _is_adjective(name):
+            if property in roles and property != "P31" and not _is_adjective(name):
                 yield Sense(property, True)
 
     def _weigh(self, cues: Cues, name: Cue, candidate: Candidate, sense: Sense) -> Gist | None:
@@ -101,7 +101,7 @@ class Gists:
             strength += _LEAST * is_named
         if strength < _LEAST:
             return None
-        left = _left_over(cues, name, taken | cues.companions(property), words, property)
+        left = _left_over(cues, name, taken | cues.companions(property))
         left |= cues.split_phrases(used, name.positions())
         is_whole = (
             not left
@@ -199,7 +199,11 @@ def _names_another(kind: Cue, sense: Sense) -> bool:
 
 def _suits(cues: Cues, word: Cue, name: Cue, sense: Sense) -> bool:
     """A noun before the name is what is asked for: "which directors" aren't their films."""
-    if word.piece.tag is Tag.VERB or word.span[0] > name.span[0] or is_symmetric(sense.property):
+    follows = word.span[0] > name.span[0]
+    if word.piece.tag is Tag.NOUN and follows and cues.lattice.word_at(word.span[1]) == "of":
+        # "What is China part of?"
+        return name.piece.possessive or sense in word.senses(sense.property)
+    if word.piece.tag is Tag.VERB or follows or is_symmetric(sense.property):
         return word.piece.tag is not Tag.ASKER or not sense.inverse
     before = cues.tags[: word.span[0]]
     is_owned = any(Tag.WHOSE in tags for tags in before) or (
@@ -219,9 +223,7 @@ def _spoken_sense(cues: Cues, word: Cue, name: Cue, property: str) -> Sense:
     return sense if follows != is_passive else sense.turned()
 
 
-def _left_over(
-    cues: Cues, name: Cue, taken: set[int], words: Sequence[Cue], property: str
-) -> set[int]:
+def _left_over(cues: Cues, name: Cue, taken: set[int]) -> set[int]:
     """The positions of the words that the fact doesn't account for."""
     lattice = cues.lattice
     left = set(range(len(lattice.words))) - taken - cues.idle
@@ -229,27 +231,8 @@ def _left_over(
         is_impersonal = lattice.key(pronoun.span) in ("they", "their")
         if is_impersonal or (pronoun.span[0] > name.span[0] and not _is_object(pronoun)):
             left -= pronoun.positions()
-    owned = next((e for e in words if e.names(property) and _is_owned(cues, e, name)), None)
-    if owned is None:
-        return left - cues.light
-    # "The director of Jaws" is somebody, and a verb or a preposition asks something of him.
-    phrase = set(range(min(owned.span[0], name.span[0]), max(owned.span[1], name.span[1])))
-    outside = set(range(len(lattice.words))) - phrase - cues.companions(property)
-    for position in outside:
-        tags, word = cues.tags[position], lattice.words[position]
-        is_link = Tag.PREPOSITION in tags and word not in ("of", "as") and position > 0
-        if Tag.DO in tags or (is_link and position + 1 not in taken - phrase):
-            left.add(position)
-    return left
+    return left - cues.light
 
 
 def _is_object(pronoun: Cue) -> bool:
     return pronoun.piece.key in ("him", "them")
-
-
-def _is_owned(cues: Cues, word: Cue, name: Cue) -> bool:
-    if word.piece.tag is not Tag.NOUN:
-        return False
-    if word.span[0] > name.span[0]:
-        return name.piece.possessive
-    return cues.lattice.key((word.span[1], name.span[0])) in ("of", "of the")

@@ -23,8 +23,10 @@ _MOST_PATHS = 16
 _LONGEST_PHRASE = 6
 _NUMBER = re.compile(r"(\d+(?:,\d{3})*(?:\.\d+)?)(s|st|nd|rd|th|k|m)?")
 _I = ("i", "im", "id", "ive")
-_SPELT = "two three four five six seven eight nine ten"
+_AUXILIARIES = ("is", "was", "has", "had", "does", "did")
+_SPELT = "two three four five six seven eight nine ten eleven twelve"
 _NUMERALS = {word: str(number) for number, word in enumerate(_SPELT.split(), 2)}
+_NUMERALS |= {"dozen": "12", "fifteen": "15", "twenty": "20", "thirty": "30", "fifty": "50"}
 _PERSONAL = TERMS["speakers"] | TERMS["asiders"]
 _SCALES = {"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6, "billion": 1e9}
 
@@ -142,6 +144,7 @@ class Lattice:
         self._add_closing(span, key, cost + SMALL_WORD)
         # "Father name" and "the father of" hold no verb.
         is_noun = noun == key and self.word_at(span[1]) in ("of", "name")
+        is_noun = is_noun or (key in KINDS and self.word_at(span[1]) in _AUXILIARIES)
         is_noun = is_noun or bool(noun and self._is_owned_or_owner(span))
         if not is_noun and (verb := VERBS.get(stem_key(key))):
             self.add_relation(span, cost + CONTENT + 0.1 * bool(noun), Tag.VERB, key, verb)
@@ -162,6 +165,8 @@ class Lattice:
             return span[0] > 0
         if tag is Tag.PREPOSITION and key == "under":
             return not self.word_at(span[1])[:1].isdigit()
+        if key in TERMS["firsts"]:
+            return not TERMS["awaiting"].isdisjoint(self.words[: span[0]])
         if key in TERMS["passives"]:
             return self.word_at(span[1]).endswith("ed")
         if tag is Tag.MEANT and " " not in key:
@@ -195,7 +200,8 @@ class Lattice:
             and (self.tokens[start].before.strip() or self.words[start] == "for")
         )
         for start, end in (*opening, *closing):
-            if _PERSONAL.intersection(self.words[start:end]):
+            is_preface = end < size and ":" in self.tokens[end].before
+            if is_preface or _PERSONAL.intersection(self.words[start:end]):
                 cost = CONTENT + _ASIDE * (end - start)
                 self.add((start, end), cost, Piece(Tag.FILLER, self.key((start, end))))
 

@@ -14,8 +14,9 @@ from negkb.language.pieces import NO_MEANING, Meaning, Piece, Sense, Tag
 from negkb.language.plausibility import Plausibility
 from negkb.language.spans import likely_names, possible_names
 from negkb.language.spelling import likely_slips
-from negkb.language.text import name_key, stem_key
+from negkb.language.text import name_key, singulars, stem_key
 from negkb.language.wording import (
+    ENDINGS,
     NICKNAMES,
     NOUNS,
     PREPOSITIONS,
@@ -27,6 +28,7 @@ from negkb.language.wording import (
 
 _LONGEST_PROPERTY, _LONGEST_FIELD = 6, 3
 _MOST_CANDIDATES, _MOST_FRUGAL_CANDIDATES = 10, 3
+_COUNTRIES = frozenset(name for name, _ in REFERENTS.values())
 
 
 class Form(NamedTuple):
@@ -83,6 +85,8 @@ class Linker:
             self._add_properties(lattice, spans)
         for span in spans:
             key, single = lattice.key(span), span[1] - span[0] == 1
+            if single and self._add_misspelt_adjective(lattice, span):
+                continue
             if single and not lattice.is_capital(span[0]):
                 for word in likely_slips(key):
                     if word in SMALL_WORDS or _is_worded([word]):
@@ -95,6 +99,18 @@ class Linker:
                 found = self._names.similar(form)
                 known = [each for each in found if not single or each.prominence >= WELL_KNOWN]
                 self._bearers.add(lattice, span, known, inflected=inflected)
+
+    def _add_misspelt_adjective(self, lattice: Lattice, span: Span) -> bool:
+        """ "Amercian" is a nationality before it is a university."""
+        for word in sorted(likely_slips(lattice.key(span))):
+            singular = next((each for each in (word, *singulars(word)) if each in REFERENTS), None)
+            if singular and not self._names.frugal:
+                name, meaning = REFERENTS[singular]
+                if bearers := self._names.items([name], {})[0]:
+                    form = Form(span, name, singular != word, True, meaning)
+                    self._add_adjective(lattice, form, bearers)
+                    return True
+        return False
 
     def add_personal_names(self, lattice: Lattice) -> bool:
         """Add "J. Austen" and her like, and tell whether there were any."""
@@ -152,7 +168,8 @@ class Linker:
             best, _ = max(each, key=lambda pair: max(map(standing, pair[1])))
             bearers = [candidate for _, some in each for candidate in some]
             # "British prime ministers" are all of them, and not Britain's present one.
-            discount = 0.8 * (best.is_rephrased and best.is_inflected and span[1] - span[0] > 1)
+            is_office = best.is_rephrased or best.key.partition(" of ")[0] in TERMS["offices"]
+            discount = 0.8 * (is_office and best.is_inflected and span[1] - span[0] > 1)
             self._bearers.add(
                 lattice, span, bearers, inflected=best.is_inflected, discount=discount
             )
@@ -179,7 +196,7 @@ class Linker:
                 rephrased.append(form._replace(key=office, is_rephrased=True))
         yield from rephrased
         if not frugal:
-            yield from _national_forms(lattice, span, key)
+            yield from _fuller_forms(lattice, span, key)
             yield from forms
         elif not rephrased or rephrased[0].meaning:
             last = span[1] - 1
@@ -235,12 +252,17 @@ class Linker:
             lattice.add((span[0], span[1] + (possessive and not token.possessive)), 0, piece)
 
 
-def _national_forms(lattice: Lattice, span: Span, key: str) -> Iterator[Form]:
-    """The "Liberal Party" of Canadian politicians is the Liberal Party of Canada."""
+def _fuller_forms(lattice: Lattice, span: Span, key: str) -> Iterator[Form]:
+    """What the words may be short for: the "Liberal Party" of Canadians is that of Canada."""
+    if ending := ENDINGS.get(lattice.word_at(span[1])):
+        yield Form(span, f"{key} {ending}")
+    if key.count(" ") > 2 and " academy of " in key:
+        yield from (Form(span, f"{key} and {field}") for field in ("humanities", "letters"))
+        yield from (Form(span, f"{title} {key}") for title in ("royal", "national"))
     if " " in key and (key in TERMS["bodies"] or lattice.words[span[1] - 1] in TERMS["bodies"]):
         for word in lattice.words[: span[0]]:
-            if word in REFERENTS:
-                country = REFERENTS[word][0]
+            country = REFERENTS[word][0] if word in REFERENTS else NICKNAMES.get(word, word)
+            if country in _COUNTRIES:
                 names = (f"{word} {key}", f"{key} of {country}", f"{key} of the {country}")
                 yield from (Form(span, name, is_rephrased=True) for name in names)
 

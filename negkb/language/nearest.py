@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import pairwise, takewhile
+from itertools import groupby, pairwise, takewhile
 
 from negkb.facts import Facts
-from negkb.knowledge.phrases import Phrases, plural
+from negkb.knowledge.phrases import Phrases, plural, sentence
+from negkb.knowledge.properties import traits
 from negkb.language.gist import Gist
 from negkb.language.grammar.readings import Reading
 from negkb.language.lattice import Lattice, Path
@@ -21,6 +22,8 @@ Read = Callable[[Sequence[Path]], Reading | UnclearError]
 _MOST_OMISSIONS, _MOST_PATHS = 2, 6
 # A fact that leaves more words than this unexplained is no near question.
 _MOST_WORDS_LEFT = 3
+_ADJECTIVAL = (Tag.UNKNOWN, Tag.UNSUPPORTED, Tag.NUMBER, Tag.ADJECTIVE, Tag.CLASS)
+_ADJUNCTS = (Tag.PREPOSITION, Tag.NUMBER, Tag.AFTER, Tag.BEFORE, Tag.SINCE, Tag.UNSUPPORTED)
 _QUANTITIES = ("most", "fewest", "least")
 
 
@@ -28,7 +31,7 @@ class Nearest:
     def __init__(
         self, facts: Facts, linker: Linker, plausibility: Plausibility, read: Read
     ) -> None:
-        self._linker = linker
+        self._linker, self._phrases = linker, Phrases(facts)
         self._facts, self._plausibility, self._read = facts, plausibility, read
 
     def offer(
@@ -44,7 +47,7 @@ class Nearest:
         if nearest is None or nearest.kind == "list":
             nearest = self._as_list(lattice.text, paths[0][1], spans) or nearest
         if gist and not (nearest and self._is_answered(nearest)):
-            nearest = self._fact(gist) or nearest
+            nearest = self._fact(gist)
         if nearest is None or self._is_part_of_unknown(nearest, declined):
             return declined
         is_near = nearest.negated == declined.negated and not declined.unknown_names
@@ -73,6 +76,8 @@ class Nearest:
                 question = outcome.question
                 if not question.mentions or question.kind in ("summary", "fragment"):
                     return None
+                if not _are_details(paths[0][1], spans):
+                    return replace(question, choices=self._by_label(question))
                 message = _shortened(lattice.text, paths[0][1], spans)
                 return replace(question, choices=(Choice(message, message),))
             spans = [*spans, (outcome.start, outcome.end)]
@@ -101,18 +106,28 @@ class Nearest:
         unknown = [name_key(name) for name in declined.unknown_names if name[0].isupper()]
         return any(set(label.split()) & set(name.split()) and label not in name for name in unknown)
 
-    def _fact(self, gist: Gist) -> Question | None:
-        facts, id, (property, inverse) = self._facts, gist.id, gist.sense
+    def _fact(self, gist: Gist) -> Question:
+        conditions = (Condition((Pattern(gist.sense.property, inverse=gist.sense.inverse),)),)
+        question = Question("values", gist.id, conditions)
+        is_near = gist.words_left <= _MOST_WORDS_LEFT
+        return replace(question, choices=self._by_label(question)) if is_near else question
+
+    def _by_label(self, question: Question) -> tuple[Choice, ...]:
+        """Ask for one subject's values in the data's own words."""
+        facts, id = self._facts, question.subject
+        if question.kind != "values" or id is None or question.conditions[1:]:
+            return ()
+        pattern, phrases = question.conditions[0].any_of[0], self._phrases
+        property = pattern.property
         if not facts.label(property):
-            return None
-        form, phrases = "Whose {} is {}?" if inverse else "What is the {} of {}?", Phrases(facts)
-        choice = Choice(
-            form.format(phrases.values_name(property, one=True), phrases.the(id)),
-            form.format(identified(facts, property), identified(facts, id)),
-        )
-        conditions = (Condition((Pattern(property, inverse=inverse),)),)
-        choices = (choice,) if gist.words_left <= _MOST_WORDS_LEFT else ()
-        return Question("values", id, conditions, choices=choices)
+            return ()
+        if pattern.inverse:
+            label = f"Who or what {phrases.predicate(Pattern(property, id), False)}?"
+        else:
+            values = phrases.values_name(property, one=traits(property).single)
+            label = sentence(f"{values} of {phrases.the(id)}")[:-1]
+        form = "Whose {} is {}?" if pattern.inverse else "What is the {} of {}?"
+        return (Choice(label, form.format(identified(facts, property), identified(facts, id))),)
 
 
 def _in_the_plural(text: str, pieces: Sequence[Piece], spans: Sequence[Characters]) -> str | None:
@@ -131,6 +146,21 @@ def _in_the_plural(text: str, pieces: Sequence[Piece], spans: Sequence[Character
     )
     noun = noun if head[-1].plural else plural(noun)
     return " ".join(["List", *words, noun, after.rstrip("?.")]).strip()
+
+
+def _are_details(pieces: Sequence[Piece], spans: Sequence[Characters]) -> bool:
+    """Whether a sentence is left without the spans: they qualify a noun, or are a year."""
+    for inside, run in groupby(enumerate(pieces), lambda pair: _is_within(pair[1], spans)):
+        indices, omitted = zip(*run, strict=True)
+        following = pieces[indices[-1] + 1 :][:1]
+        is_adjective = following and following[0].tag in (Tag.NOUN, Tag.CLASS, Tag.ADJECTIVE)
+        is_adjective = is_adjective and all(each.tag in _ADJECTIVAL for each in omitted)
+        is_adjunct = not following and omitted[0].tag in _ADJUNCTS and indices[0] > 2
+        if inside and not (
+            is_adjective or is_adjunct or all(e.tag is Tag.UNSUPPORTED for e in omitted)
+        ):
+            return False
+    return True
 
 
 def _shortened(text: str, pieces: Sequence[Piece], spans: Sequence[Characters]) -> str:

@@ -87,6 +87,8 @@ def _is_in_title(words: Sequence[str], index: int) -> bool:
     previous = before[-1] if before else "the"
     if cue in ("no", "zero") and "longer" not in words and previous in _NEVER_BEFORE_NO:
         return True
+    if cue == "without" and words[-1].endswith("ing") and index == len(words) - 2:
+        return False
     if before and previous in _BEFORE_TITLES and cue not in ("non", "neither", "outside"):
         return True
     if {"do", "does", "did"} & set(before) and cue in ("not", "never"):

@@ -18,7 +18,7 @@ from negkb.question import Pattern
 USUAL, UNTOLD, LEAST = 0.3, 0.1, 0.03
 # A property that this share of a kind has, or the other way round, suits that kind fully.
 _AMPLE_SHARE = 0.1
-_EXAMPLES = 10
+_EXAMPLES, _MOSTLY = 10, 0.8
 # Whatever has one of these is no person.
 _OF_THINGS = ("P527", "P571", "P495", "P17", "P740")
 _BY_INVERSE = 0.8
@@ -70,6 +70,26 @@ class Plausibility:
         if object is None or (not inverse and showing & self.roles(object).keys()):
             return True
         return self.fit(self.target(object), Sense(property, not inverse)) > USUAL
+
+    def may_join(self, target: Target, pattern: Pattern) -> bool:
+        """A band has no countries among its members, and an alliance no people."""
+        if pattern.property != "P463" or pattern.inverse or not target.classes or target.is_guess:
+            return True
+        members = self.holders(pattern).classes
+        if HUMAN in target.classes:
+            return HUMAN in members or not members
+        return members != (HUMAN,)
+
+    def is_region(self, id: str) -> bool:
+        """Whether it is a continent, or a country within a state."""
+        if self.roles(id).get("P30", 0) >= _LEAST_MEMBERS and not self.has(id, "P17"):
+            return True
+        citizens = self.roles(id).get("P27", 0)
+        return citizens > 0 and any(
+            citizens < _AMPLE_SHARE * self.roles(state).get("P27", 0)
+            and id in self.values(state, "P150")
+            for state in self.values(id, "P131")
+        )
 
     def is_used(self, property: str) -> bool:
         return self._statistics is not None and self._statistics.uses(property)[0] > 0
@@ -147,12 +167,12 @@ class Plausibility:
                 if pattern.inverse
                 else self._facts.subjects(pattern.property, [pattern.object])
             )
-        classes = (
-            each
-            for id in examples[:: len(examples) // _EXAMPLES + 1]
-            for each in self.target(id).classes
-        )
-        return Target(tuple(dict.fromkeys(classes)))
+        kinds = [self.target(id).classes for id in examples[:: len(examples) // _EXAMPLES + 1]]
+        if pattern.property in ("P166", "P1411") and not (kinds or pattern.inverse):
+            return Target((HUMAN,), is_guess=True)
+        if kinds and sum(HUMAN in each for each in kinds) >= _MOSTLY * len(kinds):
+            return PEOPLE
+        return Target(tuple(dict.fromkeys(each for classes in kinds for each in classes)))
 
     def _fit(self, target: Target, sense: Sense) -> float:
         """From 0 to 1, how likely the target is to have the property or, if inverse, be a value."""
@@ -168,7 +188,7 @@ class Plausibility:
             return max(self._kind_fit(target, sense), USUAL * target.is_guess)
         if not sense.inverse and self._facts.statements(target.id, sense.property):
             # That Spain's country is Spain doesn't say where it is.
-            return USUAL if self.values(target.id, sense.property) == [target.id] else 1.0
+            return UNTOLD if target.id in self.values(target.id, sense.property) else 1.0
         roles = self.roles(target.id)
         if sense.inverse and (count := roles.get(sense.property)):
             share = count / max(roles.values())

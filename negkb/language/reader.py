@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from negkb.facts import Facts
 from negkb.language.cues import Cues
+from negkb.language.detours import is_detour
 from negkb.language.epithets import Epithets
 from negkb.language.fallback import Fallback
 from negkb.language.gist import Gist
@@ -27,6 +28,7 @@ LONGEST_QUESTION = 500
 _FARTHEST = 4.5
 # No dearer cut is tried once a reading is this near to the best that it could give.
 _NEARLY = 0.15
+_TWO_STEPS = "That takes two steps. Ask who or what it is, and then ask about the answer."
 _OPAQUE = (Tag.UNKNOWN, Tag.UNSUPPORTED)
 
 
@@ -54,8 +56,10 @@ class Reader:
         paths = lattice.paths()
         outcome = self._best(paths)
         if isinstance(outcome, UnclearError):
-            return self._read_again(lattice, paths, outcome)
-        return self._settled(lattice, outcome, paths[0][1])
+            question = self._read_again(lattice, paths, outcome)
+        else:
+            question = self._settled(lattice, outcome, paths[0][1])
+        return _unless_detour(question, paths[0][1])
 
     def read_entity(self, text: str) -> Question:
         """What is not true of an entity, given by its id or its name."""
@@ -146,9 +150,20 @@ class Reader:
         return self._nearest.offer(question, lattice, paths, spans, gist)
 
 
+def _unless_detour(question: Question, pieces: Sequence[Piece]) -> Question:
+    if question.kind != "values" or any(
+        e.any_of[0].property != "P21" for e in question.conditions[1:]
+    ):
+        return question
+    if not is_detour(pieces, question.conditions[0].any_of[0].property):
+        return question
+    return replace(question, kind="declined", problem=_TWO_STEPS)
+
+
 def _finished(reading: Reading, pieces: Sequence[Piece]) -> Reading:
     question = reading.question
     negated = _is_negated(pieces) or question.kind in ("negatives", "difference")
+    negated = negated or any(each.negated for each in question.conditions)
     namesakes = tuple(id for id, _ in reading.rivals[1:]) or question.namesakes
     pronouns = (each.key for each in pieces if each.tag in PRONOUNS and question.subject is None)
     pronoun = question.pronoun or next(pronouns, None) if question.kind != "list" else None

@@ -5,7 +5,7 @@ from string import ascii_lowercase
 
 from rapidfuzz.distance import OSA
 
-from negkb.language.wording import GIVEN_NAMES, TERMS
+from negkb.language.wording import GIVEN_NAMES, NOUNS, TERMS
 
 # A shorter word is one slip away from too many others.
 SHORTEST_MISSPELT = 5
@@ -29,7 +29,8 @@ def likely_slips(word: str) -> set[str]:
     swaps = {each for each in near if len(word) > 3 and sorted(each) == sorted(word)}
     resized = {each for each in near if len(each) != len(word) >= _LONG_WORD}
     doubled = {each for each in near if len(word) > 4 and _undoubled(each) == _undoubled(word)}
-    clipped = {each for each in near & TERMS["often_misspelt"] if len(each) > len(word)}
+    longer = {each for each in near if len(each) > len(word)}
+    clipped = {e for e in longer if e in TERMS["often_misspelt"] or (len(e) > 4 and e in NOUNS)}
     return swaps | resized | doubled | clipped | near & {"without"}
 
 

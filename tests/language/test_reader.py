@@ -75,6 +75,21 @@ def test_what_is_not_understood_is_named_and_the_rest_offered(sample_kb, text, p
         "Was Gone with the Wind written by Margaret Mitchell?",
         "Has Miranda Lambert ever won a Grammy?",
         "Does Russia have a democratic government?",
+        "Who works for the director of Pulp Fiction?",
+        "What other films did the director of Pulp Fiction direct?",
+        "What is the capital of France known for?",
+        "Which directors worked with Spielberg?",
+        "What is the most common language in Norway?",
+        "Who did the wife of Tom Hanks marry?",
+        "Who does Tom Hanks's son play for?",
+        "Who studied with Einstein?",
+        "Which countries did Obama visit?",
+        "What is Einstein's favourite instrument?",
+        "Which Matrix film was not released in the 21st century?",
+        "Which Spielberg film was not released until 1993?",
+        "physicists who never studied in Berlin",
+        "politicians with no law degree",
+        "films not from Europe",
     ],
 )
 def test_another_question_is_never_answered(slice_kb, text):
@@ -95,6 +110,9 @@ def test_small_talk_names_no_entity(slice_kb, text):
         ("Is Tom Hanks married?", "now"),
         ("Was Tom Hanks ever married?", "ever"),
         ("actors who never married", "ever"),
+        ("actors who aren't married", "ever"),
+        ("actors who aren't currently married", "now"),
+        ("children of Tom Hanks who aren't Republicans", "ever"),
         ("countries not in NATO", "usual"),
         ("politicians who aren't Republicans", "ever"),
         ("countries that never joined the EU or NATO", "ever"),
@@ -120,6 +138,12 @@ def test_an_unknown_name_is_reported_whole(slice_kb):
     question = slice_kb.read("Why hasn't Jane Roe-Smithee won an Oscar?")
     assert (question.kind, question.negated, question.subject) == ("declined", True, None)
     assert question.unknown_names == ("Jane Roe-Smithee",)
+
+
+def test_a_name_one_letter_from_another_is_asked_about(slice_kb):
+    question = slice_kb.read("Who directed Helloween?")
+    assert (question.kind, "Do you mean Halloween?" in question.problem) == ("clarify", True)
+    assert slice_kb.read("Where was Einstien born?").kind == "values"
 
 
 def test_a_close_call_asks_with_choices_that_read_one_way(twins):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from negkb.entities import Date
 from negkb.facts import Facts
 from negkb.language.pieces import ENTITIES, Piece, Tag
 from negkb.language.plausibility import USUAL, Plausibility
@@ -10,6 +11,7 @@ from negkb.language.wording import KINDS, TERMS
 
 _KIND_PROPERTIES = ("P31", "P106", "P39", "P136")
 _ORIGINS = ("P27", "P495", "P17", "P131")
+_DATES = ("P577", "P585", "P580", "P582")
 _MAKERS = ("P57", "P50", "P175", "P170")
 _PLACES = frozenset(
     ("city", "town", "state", "island", "country", "province", "county", "district", "nation")
@@ -76,6 +78,9 @@ class Apposition:
         return bool(narrowed)
 
     def _narrow(self, name: Piece, word: Piece, links: Sequence[str]) -> Piece | None:
+        if word.tag is Tag.BOUND and word.low and word.low == word.high:
+            dated = [each for each in name.candidates if self._is_of_year(each.id, int(word.low))]
+            return name._replace(candidates=tuple(dated)) if dated else None
         if word.tag not in ENTITIES and not (word.tag is Tag.NOUN and word.key in KINDS):
             return None
         kept = [each for each in name.candidates if self.is_true_of(word, each.id, links)]
@@ -88,6 +93,12 @@ class Apposition:
                 if any(fit(target(each.id), sense) >= USUAL for sense in senses)
             ]
         return name._replace(candidates=tuple(kept)) if kept else None
+
+    def _is_of_year(self, id: str, year: int) -> bool:
+        """As in "the 1933 film King Kong"."""
+        dates = (each.value for property in _DATES for each in self._facts.statements(id, property))
+        is_dated = any(isinstance(each, Date) and each.year == year for each in dates)
+        return is_dated or (self._facts.description(id) or "").startswith(f"{year} ")
 
     def is_true_of(self, word: Piece, id: str, links: Sequence[str] = ()) -> bool:
         """The links are the properties by which a word that is a name may describe it."""

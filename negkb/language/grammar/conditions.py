@@ -1,18 +1,20 @@
 """Turns clauses into conditions, filling in what each leaves unsaid."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import combinations, pairwise
 
+from negkb.knowledge.properties import HUMAN
 from negkb.language.grammar.clauses import Clause
+from negkb.language.grammar.ellipses import Ellipses
 from negkb.language.grammar.options import Option, Options
-from negkb.language.grammar.scope import AWARDS, Part, add_clause, qualifies
-from negkb.language.pieces import Piece, Sense, Tag
+from negkb.language.grammar.scope import Part, add_clause, qualifies
+from negkb.language.pieces import CONNECTIVES, Piece, Sense, Tag
 from negkb.language.plausibility import Plausibility, Target
-from negkb.language.wording import IMPLIED, REFERENTS, TERMS
+from negkb.language.wording import IMPLIED, REFERENTS
 from negkb.question import Mention, Pattern
 
-_COORDINATED = (Tag.AND, Tag.BUT, Tag.OR, Tag.NOR, Tag.EXCEPT)
+NOT_OF_ANYONE = "The data doesn't record that of anyone."
 _EXCLUSION_COST = 1.0
 # How far behind a sense may be, and still win by being true.
 _STATED_LEAD = 3.0
@@ -39,6 +41,7 @@ class Describer:
     def __init__(self, plausibility: Plausibility) -> None:
         self._plausibility = plausibility
         self._meant = Options(plausibility)
+        self._ellipsis = Ellipses(plausibility, self._meant)
 
     def describe(
         self, clauses: Sequence[Clause], target: Target, *, continues: bool = False
@@ -46,11 +49,11 @@ class Describer:
         """The target is what is known beforehand. The head of the phrase may tell more."""
         for clause, following in pairwise(clauses):
             # "Nominated for but never won an Oscar".
-            if clause.object is None and clause.words and following.joined_by in _COORDINATED:
+            if clause.object is None and clause.words and following.joined_by in CONNECTIVES:
                 is_stranded = clause.words[-1].piece.tag is Tag.PREPOSITION
                 is_shared = is_stranded or _are_won_or_nominated(clause, following)
                 clause.object = following.object if is_shared else None
-        head = max((index for index, each in enumerate(clauses) if each.in_head), default=None)
+        head = _head(clauses)
         if head is not None and target.id is None:
             options = self._options(clauses[head], (), Target(), is_head=True)
             if options and (kind := self._plausibility.holders(options[0].pattern)).classes:
@@ -68,12 +71,7 @@ class Describer:
                 self._exclude(description, clause, target)
         if not description.parts and not continues:
             raise clauses[0].unclear()
-        for first, second in combinations(description.parts, 2):
-            if (
-                first.negated != second.negated
-                and first.condition().any_of == second.condition().any_of
-            ):
-                raise second.clause.unclear()
+        _avoid_contradictions(description.parts)
         return description
 
     def _stated_first(
@@ -123,91 +121,40 @@ class Describer:
             link = "with"
         elif clause.has(Tag.NON) and clause.object and clause.object.tag is Tag.CLASS:
             link = "be"
-        if earlier and (found := self._elliptical(clause, earlier, target)):
+        if earlier and (found := self._ellipsis.options(clause, earlier, target)):
             return found
         previous = earlier[-1] if earlier else None
         if previous and qualifies(clause, previous):
             return []
-        return self._meant.of(clause, clause.words, clause.object, target, link)
+        options = self._meant.of(clause, clause.words, clause.object, target, link)
+        if options or not (other_link := self._keyword_link(clause, previous, target)):
+            return options
+        return self._meant.of(clause, (), clause.object, target, other_link)
 
-    def _with_earlier_object(
-        self, clause: Clause, earlier: Sequence[Part], target: Target
-    ) -> Sequence[Option]:
-        """ "Nominated for an Oscar but never won", "born in Paris but didn't die there"."""
-        before = earlier[-1].clauses[-1]
-        if before.fronted and clause.joined_by and clause.has(Tag.VERB) and not clause.object:
-            # "Films that Allen directed but didn't star in" keeps its subject.
-            words = [word._replace(turned=not word.turned) for word in clause.words]
-            if before.object and (
-                found := self._meant.of(clause, words, before.object, target, "be")
-            ):
-                return found
-        is_explicit = clause.object is not None or clause.has(Tag.ONES)
-        nouns = {word.piece.key for word in clause.words if word.piece.tag is Tag.NOUN}
-        is_explicit = is_explicit or (clause.has(Tag.THE) and nouns <= TERMS["prizes"])
-        if not is_explicit and nouns - {"win", "nomination"}:
-            return []
-        for part in reversed(earlier):
-            named, pattern = part.clause.object, part.pattern
-            if named and named.tag is Tag.NAME and (is_explicit or pattern.property in AWARDS):
-                options = self._meant.of(clause, clause.words, named, target, "be")
-                return [each for each in options if each.pattern.object == pattern.object]
-        return []
-
-    def _elliptical(
-        self, clause: Clause, earlier: Sequence[Part], target: Target
-    ) -> Sequence[Option]:
-        """What the clause means with the words or the object of one before."""
-        before, object = earlier[-1].clauses[-1], clause.object
-        if object is None or object.key == "it":
-            return self._with_earlier_object(clause, earlier, target)
-        if object.key in ("he", "she", "him", "her"):
-            # "Films by Woody Allen that he didn't star in".
-            names = (part.clause.object for part in earlier if part.pattern.object)
-            people = [
-                e
-                for e in names
-                if e and e.candidates and self._plausibility.is_person(e.candidates[0].id)
-            ]
-            return self._meant.of(clause, clause.words, people[0], target, "be") if people else ()
-        if before.object and before.pieces[-1].tag is Tag.NOUN:
-            # The noun of "an Oscar nomination" doesn't carry over, as a verb would.
-            return []
-        if clause.has(Tag.NOUN, Tag.VERB) or (before.in_head and not before.words):
-            return []
-        if object.tag is Tag.BOUND:
-            verbs = [word for word in before.words if word.piece.tag is not Tag.PREPOSITION]
-            return self._meant.of(clause, verbs, object, target, "be") if verbs else []
-        if clause.joined_by not in _COORDINATED or (clause.auxiliary and not clause.words):
-            return []
-        return self._with_earlier_words(clause, object, before, target)
-
-    def _with_earlier_words(
-        self, clause: Clause, object: Piece, before: Clause, target: Target
-    ) -> Sequence[Option]:
-        words = before.words
-        if clause.words and _stands_alone(clause, before):
-            alone = self._meant.of(clause, clause.words, object, target, "be")
-            if alone and self._plausibility.is_held(alone[0].pattern):
-                return alone
-        if clause.words:
-            words = [word for word in words if word.piece.tag is not Tag.PREPOSITION] + clause.words
-        owned = replace(clause, owning=clause.owning or before.owning)
-        found = self._meant.of(owned, words, object, target, "with" if before.owning else "be")
-        if not (found and self._plausibility.is_held(found[0].pattern)):
-            # In "won a Nobel and are from Peru", nothing was won from Peru.
-            alone = self._meant.of(clause, clause.words, object, target, "be")
-            is_whole = clause.auxiliary or clause.owning or object.tag is Tag.ADJECTIVE
-            if alone and self._plausibility.is_held(alone[0].pattern) and is_whole:
-                return alone
-        clause.owning = owned.owning
-        if found:
-            clause.words, clause.continues = clause.words or words, before.continues or before
-        return found
+    def _keyword_link(self, clause: Clause, previous: Part | None, target: Target) -> str | None:
+        """How a bare word is denied: "lawyers not Harvard", "films minus Hanks", "no poets"."""
+        name, plausibility = clause.object, self._plausibility
+        if not (name and name.candidates and clause.negations) or clause.words or target.id:
+            return None
+        if clause.owning:
+            return "be" if name.plural and not clause.auxiliary else None
+        if name.tag is not Tag.NAME or name.possessive or clause.pieces[-1] is not name:
+            return None
+        if plausibility.is_people(target):
+            return None if plausibility.may_be_person(name.candidates[0].id) else "modifier"
+        follows_head = previous and previous.clause.in_head and not clause.auxiliary
+        are_things = target.classes and HUMAN not in target.classes
+        is_person = plausibility.is_person(name.candidates[0].id)
+        return "with" if follows_head and are_things and is_person else None
 
     def _exclude(self, description: Description, clause: Clause, target: Target) -> None:
         """A name that describes nothing may be left out of a list: "Beatles other than Lennon"."""
         name = clause.object
+        is_unused = (
+            name and name.tag is Tag.NAME and not self._plausibility.roles(name.candidates[0].id)
+        )
+        if is_unused and clause.negations and (clause.words or clause.owning):
+            raise clause.unclear(NOT_OF_ANYONE)
         continued = description.excluded and clause.joined_by in (Tag.AND, Tag.OR, Tag.NOR)
         if (
             not name
@@ -235,19 +182,36 @@ class Describer:
                 subject, value = (pattern.object, id) if pattern.inverse else (id, pattern.object)
                 if value in values(subject, pattern.property):
                     return id
+        # An obscure namesake that isn't on the list is nobody's reason to leave it out.
+        ids = ids[:1] if pattern and pattern.property == "P106" else ids
         alike = (id for id in ids if set(values(id, "P31")) & set(target.classes))
         return next(alike, None if target.classes else ids[0])
 
 
-def _stands_alone(clause: Clause, before: Clause) -> bool:
-    """ "Won a Nobel and is not from France" has a verb of its own, or another preposition."""
-    if not before.has(Tag.VERB):
-        return False
-    own, earlier = (
-        {word.piece.key for word in each.words if word.piece.tag is Tag.PREPOSITION}
-        for each in (clause, before)
-    )
-    return clause.auxiliary is not None or not earlier or ("from" in own and own != earlier)
+def _avoid_contradictions(parts: Sequence[Part]) -> None:
+    """ "Eastwood films that he didn't direct" are his in another way."""
+    for first, second in combinations(parts, 2):
+        if (
+            first.negated != second.negated
+            and first.condition().any_of == second.condition().any_of
+        ):
+            others = [e for e in first.options[0][1:] if e.pattern.object == first.pattern.object]
+            if first.clause.words or first.negated or first.pattern.property != "P57" or not others:
+                raise second.clause.unclear()
+            first.options[0] = others
+
+
+def _head(clauses: Sequence[Clause]) -> int | None:
+    """The last noun of the opening phrase. Keywords may follow it: "physicists german"."""
+    opening = [index for index, each in enumerate(clauses) if each.in_head]
+    while opening[1:] and not clauses[opening[-1]].words:
+        word, before = clauses[opening[-1]].object, clauses[opening[-2]].object
+        if not (word and before and before.tag is Tag.CLASS) or word.plural:
+            break
+        if word.key not in REFERENTS and not (word.tag is Tag.NAME and before.plural):
+            break
+        opening.pop()
+    return opening[-1] if opening else None
 
 
 def _lacks_noun(clause: Clause) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from negkb.language.grammar.apposition import Apposition
 from negkb.language.grammar.bounds import with_bounds
@@ -55,7 +55,7 @@ class Frames:
         _refuse_split_names(pieces)
         pieces = question_word_first(pieces)
         while len(pieces) > 1 and pieces[0].tag in _FOLLOW_UPS:
-            if pieces[1].tag not in (*_OPENERS, *_FOLLOW_UPS):
+            if pieces[1].tag not in (*_OPENERS, *_FOLLOW_UPS) and not _is_whole_list(pieces):
                 return self._fragment(pieces[0], pieces[1:])
             pieces = pieces[1:]
         return self._whole(pieces)
@@ -84,6 +84,7 @@ class Frames:
 
     def _about_one(self, pieces: Sequence[Piece]) -> Reading | None:
         """A summary, or what is not true of someone."""
+        pieces = pieces[:-1] if pieces[1:] and pieces[-1].tag is Tag.NOW else pieces
         rest = [each for each in pieces if each.tag not in (Tag.A, Tag.THE)]
         names = [each for each in rest if each.tag in (*_NAMED, Tag.CLASS)]
         if len(names) != 1 or (names[0].plural and rest[0].tag is not Tag.SUMMARY):
@@ -163,7 +164,8 @@ class Frames:
         if rest and all(each.tag is Tag.NOUN for each in rest):
             reading = self._lists.read([Piece(Tag.POSSESSOR, "their"), *rest], counting=False)
             return reading.with_changes(pronoun="their")
-        clauses = split_clauses(pieces, has_subject=True)
+        is_kind = all(each.tag in ENTITIES for each in rest) and bool(rest) and rest[-1].plural
+        clauses = split_clauses(pieces, has_subject=not (is_kind and rest[1:]))
         if not clauses:
             raise UnclearError(opener)
         description = self._describer.describe(clauses, Target(), continues=True)
@@ -207,6 +209,15 @@ def _is_definite(pieces: Sequence[Piece], name: Piece) -> bool:
     if name.tag is Tag.CLASS:
         return pieces[0].key == "what" and len(pieces) == 3
     return len(pieces) == 3 or (pieces[0].key == "what" and pieces[2].tag is Tag.THE)
+
+
+def _is_whole_list(pieces: Sequence[Piece]) -> bool:
+    """ "And singers with no Grammy?" needs nothing from the question before."""
+    if pieces[0].tag not in (Tag.AND, Tag.NOW, Tag.WHAT_ABOUT):
+        return False
+    head = list(takewhile(lambda each: each.tag in (*ENTITIES, Tag.THE), pieces[1:]))
+    is_kind = bool(head) and head[-1].tag is Tag.CLASS and head[-1].plural
+    return is_kind and any(each.tag is Tag.NOT for each in pieces)
 
 
 def _refers_to_list(pieces: Sequence[Piece]) -> bool:

@@ -1,18 +1,28 @@
-"""Turns of phrase in list questions, put the way that the grammar expects them."""
+"""Turns of phrase, put the way that the grammar expects them."""
 
 from collections.abc import Sequence
 
-from negkb.language.pieces import AUXILIARIES, ENTITIES, Piece, Sense, Tag
+from negkb.language.pieces import AUXILIARIES, CONNECTIVES, ENTITIES, NEGATIONS, Piece, Sense, Tag
 from negkb.language.wording import CONDITIONS, TERMS, plain_pieces
 
 # The verb that the tables of wording put for "lost" and "unsuccessful".
 _LOSING = "prevail"
 _NOMINATED = {Sense("P1411"), Sense("P1411", True)}
+_DENIED_ROLE = [Tag.NAME, Tag.BE, Tag.NOT, Tag.THE, Tag.NOUN]
 _IN_HEAD = (*ENTITIES, Tag.NOUN, Tag.NON, Tag.PREPOSITION, Tag.THE)
 
 
 def without_idioms(pieces: list[Piece]) -> list[Piece]:
-    for rewrite in (_any_as_which, _among_first, _with_nomination, _with_plain_adjectives):
+    for rewrite in (
+        _minus_as_not,
+        _any_as_which,
+        _among_first,
+        _with_nomination,
+        _with_plain_adjectives,
+        _with_apostrophe,
+        _with_whose,
+        _without_gerund,
+    ):
         pieces = rewrite(pieces)
     return pieces
 
@@ -31,13 +41,26 @@ def _head_end(pieces: Sequence[Piece], start: int) -> int | None:
     return None
 
 
+def _minus_as_not(pieces: list[Piece]) -> list[Piece]:
+    """As in a search box: "physicists -nobel"."""
+    if any(each.tag in NEGATIONS for each in pieces):
+        return pieces
+    done: list[Piece] = []
+    for piece in pieces:
+        is_subtracted = piece.before == " -" and piece.tag in ENTITIES
+        done += [*_said("but not", piece), piece] if is_subtracted else [piece]
+    return done
+
+
 def _any_as_which(pieces: list[Piece]) -> list[Piece]:
     """ "Do any physicists lack a Nobel?" is answered by those who do."""
-    if len(pieces) < 4 or pieces[0].tag not in AUXILIARIES or pieces[1].key != "any":
-        return pieces
-    if (end := _head_end(pieces, 2)) is None or end == len(pieces):
+    if len(pieces) < 4 or pieces[0].tag not in AUXILIARIES:
         return pieces
     auxiliary = [] if pieces[0].tag is Tag.DO else pieces[:1]
+    if pieces[1].key in ("anyone", "anybody"):
+        return [*_said("who", pieces[1]), *auxiliary, *pieces[2:]]
+    if pieces[1].key != "any" or (end := _head_end(pieces, 2)) in (None, len(pieces)):
+        return pieces
     return [*_said("which", pieces[1]), *pieces[2:end], *auxiliary, *pieces[end:]]
 
 
@@ -67,6 +90,33 @@ def _with_nomination(pieces: list[Piece]) -> list[Piece]:
     if nominated:
         return pieces
     return [*pieces[: lost - 2], *_said("who nominate for", pieces[lost]), *pieces[lost - 2 :]]
+
+
+def _without_gerund(pieces: list[Piece]) -> list[Piece]:
+    """ "Starred in without directing" is "starred in but didn't direct"."""
+    *start, last = pieces
+    if [each.key for each in start[-2:]] == ["with", "no"] and last.tag is Tag.VERB:
+        return [*start[:-2], *_said("but not", start[-1]), last]
+    return pieces
+
+
+def _with_whose(pieces: list[Piece]) -> list[Piece]:
+    """ "Films where Lean isn't the director" are those "whose director isn't Lean"."""
+    ending = [each.tag for each in pieces[-6:]]
+    if len(pieces) > 6 and ending[0] in (Tag.WH, *CONNECTIVES) and ending[1:] == _DENIED_ROLE:
+        *start, joint, name, be, negation, _, noun = pieces
+        joints = [] if joint.tag is Tag.WH else [joint]
+        return [*start, *joints, *_said("whose", name), noun, be, negation, name]
+    return pieces
+
+
+def _with_apostrophe(pieces: list[Piece]) -> list[Piece]:
+    """ "Who was Napoleon mother?" has lost one."""
+    if [each.tag for each in pieces] == [Tag.WH, Tag.BE, Tag.NAME, Tag.NOUN] and not pieces[
+        3
+    ].plural:
+        return [*pieces[:2], pieces[2]._replace(possessive=True), pieces[3]]
+    return pieces
 
 
 def _with_plain_adjectives(pieces: list[Piece]) -> list[Piece]:

@@ -6,7 +6,7 @@ from negkb.ids import is_wikidata
 from negkb.knowledge.properties import HUMAN, traits
 from negkb.language.cues import may_answer_who
 from negkb.language.grammar.clauses import Clause
-from negkb.language.grammar.conditions import Describer, Description
+from negkb.language.grammar.conditions import NOT_OF_ANYONE, Describer, Description
 from negkb.language.grammar.order import without_echo
 from negkb.language.grammar.readings import Reading, sex_of
 from negkb.language.grammar.scope import Part
@@ -19,6 +19,8 @@ from negkb.question import Condition, Pattern, Question
 
 # The kind comes first and the incidentals last, as they do in what is said back.
 _ORDER = {"P31": 0, "P106": 0, "P27": 2, "P495": 2, "P577": 3, "P21": 3}
+# The values of these have proper names, and a common noun needs more than a few uses to be one.
+_NAMED, _FEW = ("P166", "P1411", "P69", "P463"), 5
 
 
 class Lists:
@@ -55,6 +57,7 @@ class Lists:
             if clause.has(Tag.ASKER) and not (anchor and clause is anchor.clause):
                 raise clause.unclear()
         if anchor:
+            self._refuse_company(anchor)
             if pieces[0].key == "who" and anchor.clause.has(Tag.VERB):
                 _keep_agents(anchor)
             reading = self._values.read(description, anchor, None, counting=counting)
@@ -62,6 +65,20 @@ class Lists:
             reading = self._list(description, of_people=of_people, counting=counting)
         excluded = tuple(each.id for each in description.excluded)
         return reading.with_changes(excluded=excluded, mentions=tuple(description.mentions()))
+
+    def _refuse_company(self, anchor: Part) -> None:
+        """Who "studied with Einstein" is not his school."""
+        clause, pattern = anchor.clause, anchor.pattern
+        is_with = any(word.piece.key == "with" and not word.turned for word in clause.words)
+        is_person = pattern.object and self._plausibility.is_person(pattern.object)
+        if (
+            is_with
+            and is_person
+            and pattern.inverse
+            and clause.has(Tag.VERB)
+            and not clause.fronted
+        ):
+            raise clause.unclear()
 
     def _list(self, description: Description, *, of_people: bool, counting: bool) -> Reading:
         parts, first = description.parts, description.parts[0].clause
@@ -74,7 +91,9 @@ class Lists:
         ):
             # "Who directed the film?" doesn't ask who directed any.
             raise first.unclear()
-        conditions = [each for part in parts for each in self._conditions(part)]
+        kinds = (self._plausibility.holders(part.pattern) for part in parts if not part.negated)
+        are_people = of_people or any(HUMAN in kind.classes for kind in kinds)
+        conditions = [each for part in parts for each in self._conditions(part, are_people)]
         is_bare_verb = not (parts[1:] or first.object or first.negations or first.owning)
         is_vague = not of_people and not any(e.pattern.object or e.negated for e in parts)
         if (
@@ -83,9 +102,6 @@ class Lists:
             or not (counting or first.has(Tag.SOMEONE) or _asks_for_several(parts))
         ):
             raise first.unclear()
-        kinds = (self._plausibility.holders(part.pattern) for part in parts if not part.negated)
-        if of_people or any(HUMAN in kind.classes for kind in kinds):
-            conditions = list(map(_for_life, conditions))
         if all(each.negated for each in conditions):
             conditions.append(Condition((self._everyone(parts[0], of_people=of_people),)))
         conditions.sort(key=lambda each: (each.negated, _ORDER.get(each.any_of[0].property, 1)))
@@ -96,8 +112,9 @@ class Lists:
         closest = min(named, key=_lead)
         return Reading(description.score, question, closest.clause.object, closest.rivals())
 
-    def _conditions(self, part: Part) -> list[Condition]:
-        condition, clause, sex = part.condition(), part.clause, sex_of(part.clause)
+    def _conditions(self, part: Part, are_people: bool) -> list[Condition]:
+        condition = part.lifelong() if are_people else part.condition()
+        clause, sex = part.clause, sex_of(part.clause)
         if sex and clause.object is None:
             raise clause.unclear()
         # "From the states" is not from any state, nor "in the league" in any league.
@@ -106,14 +123,36 @@ class Lists:
             raise clause.unclear()
         if part.pattern.object and self._plausibility.is_literal(part.pattern.property):
             raise clause.unclear()
+        patterns = condition.any_of
+        if any(each.inverse and not self._plausibility.is_held(each) for each in patterns):
+            raise clause.unclear()
+        if self._is_city_for_school(part):
+            raise clause.unclear("I know schools by their names, and not by where they are.")
         # What nobody is known to have can't narrow a list, and is most likely misunderstood.
         for pattern in condition.any_of if part.negated else ():
             is_place = traits(pattern.property).nesting in ("place", "state")
-            if not is_place and not self._plausibility.is_held(pattern):
-                raise clause.unclear("The data doesn't record that of anyone.")
+            if not is_place and (not self._plausibility.is_held(pattern) or self._is_stray(part)):
+                raise clause.unclear(NOT_OF_ANYONE)
         if sex and clause.in_head and not (part.negated or part.clauses[1:]):
             return [condition, sex]
         return [condition]
+
+    def _is_stray(self, part: Part) -> bool:
+        """ "Law degree" is filed as someone's award, but to lack that isn't to lack the degree."""
+        name, pattern = part.clause.object, part.pattern
+        if not (name and name.tag is Tag.CLASS and pattern.object and pattern.property in _NAMED):
+            return False
+        return self._plausibility.roles(pattern.object).get(pattern.property, 0) < _FEW
+
+    def _is_city_for_school(self, part: Part) -> bool:
+        """Who "studied in Berlin" may have been to any of its schools."""
+        name, pattern = part.clause.object, part.pattern
+        if not (name and name.candidates and pattern.property in ("P69", "P108")):
+            return False
+        city = name.candidates[0].id
+        is_place = any(word.piece.key == "in" for word in part.clause.words)
+        states = map(self._plausibility.roles, self._plausibility.values(city, "P1376"))
+        return is_place and city != pattern.object and any("P27" in roles for roles in states)
 
     def _everyone(self, part: Part, *, of_people: bool) -> Pattern:
         """Among whom to look, where the question only says what is lacked."""
@@ -136,15 +175,6 @@ def _keep_agents(anchor: Part) -> None:
     ]
     if not anchor.options[0] or anchor.pattern.inverse != options[0].pattern.inverse:
         raise anchor.clause.unclear()
-
-
-def _for_life(condition: Condition) -> Condition:
-    """Death ends a membership, but Lincoln is no politician who "isn't a Republican"."""
-    patterns = (
-        each.ever() if each.tense == "usual" and traits(each.property).present else each
-        for each in condition.any_of
-    )
-    return Condition(tuple(patterns), negated=True) if condition.negated else condition
 
 
 def _is_about_topic(clauses: Sequence[Clause], pieces: Sequence[Piece]) -> bool:

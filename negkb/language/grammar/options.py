@@ -57,6 +57,8 @@ class Options:
             return self._open(meaning_of(words), target)
         worded = any(word.piece.tag is not Tag.PREPOSITION for word in words)
         if object.tag is Tag.BOUND:
+            if not worded and HUMAN in target.classes:
+                return ()
             meaning = meaning_of(words) if worded else IMPLIED["year"]
             return _ranked(self._bounded(meaning, object, target))
         name = _Name(object.tag, object.key, object.candidates)
@@ -82,7 +84,7 @@ class Options:
         self, clause: Clause, words: Sequence[Word], object: Piece, link: str
     ) -> bool:
         """One can be "a Beatle" or "Democrats", but neither be "Einstein" nor do "a duet"."""
-        if clause.owning:
+        if link == "with":
             return True
         if clause.auxiliary and clause.auxiliary.tag is Tag.DO and not clause.fronted:
             return False
@@ -115,20 +117,34 @@ class Options:
             if datatype == "quantity" or (datatype == "time" and is_year):
                 yield Option(log(weight), Pattern(property, low=bound.low, high=bound.high))
 
-    def _find_named(
+    def _suited_to_name(
         self, meaning: Meaning, name: _Name, target: Target, implied: bool
-    ) -> Sequence[Option]:
-        plausibility = self._plausibility
-        suited = dict(self._suited(meaning, target))
+    ) -> dict[Sense, float]:
+        plausibility, suited = self._plausibility, dict(self._suited(meaning, target))
         if plausibility.is_people(target) and name.candidates[0].id != HUMAN:
             suited.pop(Sense("P31"), None)
         if name.tag is Tag.CLASS and name.key in KINDS and Sense("P31") in suited:
             # "Book" is a stray genre here and there.
             suited.pop(Sense("P136"), None)
+        if not implied:
+            return suited
+        if name.tag is Tag.NAME and name.key in REFERENTS:
+            # "European" is no ethnic group, unless a word says so.
+            suited.pop(Sense("P172"), None)
+        # In a user's own data, a value shows by itself which column it is from.
+        roles = (role for each in name.candidates for role in plausibility.roles(each.id))
+        return suited | {Sense(role): 1.0 for role in roles if not is_wikidata(role)}
+
+    def _find_named(
+        self, meaning: Meaning, name: _Name, target: Target, implied: bool
+    ) -> Sequence[Option]:
+        plausibility, first = self._plausibility, name.candidates[0].id
+        suited = self._suited_to_name(meaning, name, target, implied)
+        if plausibility.is_region(first):
+            name, suited = name._replace(candidates=name.candidates[:1]), _regional(suited, target)
+            if Sense("P19") in suited and HUMAN in target.classes:
+                return [Option(log(suited[Sense("P19")]), Pattern("P19", first))]
         roles = [plausibility.roles(each.id) for each in name.candidates]
-        if implied:
-            # In a user's own data, a value shows by itself which column it is from.
-            suited |= {Sense(p): 1.0 for each in roles for p in each if not is_wikidata(p)}
         most = max(
             (n for each in roles for p, n in each.items() if (p, False) in suited), default=0
         )
@@ -157,6 +173,7 @@ class Options:
                     fit *= ((1 + counts.get(property, 0)) / (1 + most)) ** _BY_USE
                 if fit:
                     pattern = Pattern(property, candidate.id, inverse)
+                    fit *= 1 if plausibility.may_join(target, pattern) else LEAST
                     found.append(Option(behind + log(weight * fit), pattern))
         return _ranked(found)
 
@@ -192,6 +209,7 @@ class Options:
         if name.tag is Tag.CLASS:
             # "Child" and "member" are somebody's occupation, but seldom meant as one.
             is_relation = name.key in NOUNS and name.key not in KINDS and count < _FEW
+            is_relation = is_relation or name.key == "member"
             return float(count >= _LEAST_SHARE * max(roles.values()) and not is_relation)
         return float(plausibility.direct_fit(plausibility.target(id), sense.turned()) > USUAL)
 
@@ -205,6 +223,14 @@ class Options:
         if sense.inverse:
             return sense.turned() in KINDS[name.key].named
         return self._plausibility.is_typical(id, sense.property)
+
+
+def _regional(suited: dict[Sense, float], target: Target) -> dict[Sense, float]:
+    """Nobody is a citizen of Europe or of Wales. To be from there is to be born there."""
+    barred = {Sense("P527", True), Sense("P27"), Sense("P495")}
+    if HUMAN in target.classes and not target.is_guess:
+        barred |= {Sense("P17"), Sense("P30"), Sense("P131")}
+    return {sense: weight for sense, weight in suited.items() if sense not in barred}
 
 
 def _ranked(options: Iterable[Option]) -> Sequence[Option]:

@@ -13,6 +13,7 @@ from negkb.language.wording import TERMS
 
 _LONGEST_LIST = 100
 _ECHO = 4
+_MAKES = ("make", "makes", "made")
 
 
 def _without_politeness(pieces: Sequence[Piece]) -> list[Piece]:
@@ -28,6 +29,9 @@ def _without_politeness(pieces: Sequence[Piece]) -> list[Piece]:
 
 def in_plain_order(pieces: Sequence[Piece]) -> list[Piece]:
     refuse_not_both(pieces)
+    if pieces[-1].key in ("famous", "well known") and pieces[1:] and pieces[1].key in _MAKES:
+        # "What made her famous?" asks what she is.
+        pieces = [pieces[0], pieces[1]._replace(tag=Tag.BE), *pieces[2:]]
     polite = _with_slashes(_without_politeness(with_exception_last(pieces)))
     return _as_list(_without_resumption(with_plain_exceptions(without_idioms(polite))))
 
@@ -39,6 +43,8 @@ def _without_resumption(pieces: list[Piece]) -> list[Piece]:
     for piece in pieces[plural + 1 :]:
         if piece.key == "their" and _takes_object(kept[-1]):
             kept.append(piece._replace(tag=Tag.A))
+        elif piece.key in ("he", "she") and kept[-1].plural:
+            kept += [piece._replace(tag=Tag.WH, key="that", end=piece.start), piece]
         elif piece.key == "they" and "." in piece.before:
             kept.append(piece._replace(tag=Tag.WH, key="who"))
         elif piece.tag is Tag.ONES and any(each.tag is Tag.ONLY for each in kept[-2:]):
@@ -123,7 +129,7 @@ def is_statement(pieces: Sequence[Piece]) -> bool:
     """ "Einstein never won an Oscar?"."""
     if (
         len(pieces) < 3
-        or pieces[1].tag is Tag.WH
+        or Tag.WH in (pieces[1].tag, pieces[2].tag if pieces[2].key == "who" else None)
         or pieces[0].tag not in (Tag.NAME, Tag.PRONOUN)
         or pieces[0].plural
     ):

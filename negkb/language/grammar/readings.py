@@ -4,7 +4,9 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from negkb.language.grammar.clauses import Clause
-from negkb.language.pieces import Piece
+from negkb.language.lookup import Match
+from negkb.language.pieces import Piece, Tag
+from negkb.language.spelling import slips
 from negkb.language.wording import SEXES
 from negkb.question import Condition, Mention, Pattern, Question
 
@@ -25,7 +27,13 @@ def mention(name: Piece, id: str | None) -> tuple[Mention, ...]:
     return (Mention(id, name.start, name.end),) if id else ()
 
 
+def _spellings(piece: Piece) -> set[str]:
+    is_misspelt = piece.tag is Tag.CLASS and piece.candidates[0].match is Match.TYPO
+    return slips(piece.key) | slips(f"{piece.key}s") if is_misspelt else {piece.key}
+
+
 def sex_of(clause: Clause) -> Condition | None:
     """The sex that a noun such as "daughter" or "actresses" asks for."""
-    keys = (piece.key.removesuffix("es") for piece in clause.pieces)
+    typed = (each for piece in clause.pieces for each in _spellings(piece))
+    keys = (each.removesuffix("es") for each in typed)
     return next((Condition((Pattern("P21", SEXES[key]),)) for key in keys if key in SEXES), None)

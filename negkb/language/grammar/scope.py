@@ -51,6 +51,16 @@ class Part:
         )
         return Condition(tuple(dict.fromkeys(patterns)), self.negated)
 
+    def lifelong(self) -> Condition:
+        """Death ends a membership, but Lincoln is no politician who "isn't a Republican"."""
+        condition = self.condition()
+        if not self.negated or any(clause.has(Tag.NOW) for clause in self.clauses):
+            return condition
+        patterns = (
+            each.ever() if traits(each.property).present else each for each in condition.any_of
+        )
+        return Condition(tuple(patterns), negated=True)
+
 
 def qualifies(clause: Clause, previous: Part) -> bool:
     """Whether it says more about the previous statement: "won an Oscar in 1994"."""
@@ -61,7 +71,7 @@ def qualifies(clause: Clause, previous: Part) -> bool:
     if before.fronted and not clause.joined_by and not clause.owning:
         return clause.object is None or clause.object.tag is not Tag.BOUND or previous.negated
     if is_bare and before.object and before.object.tag is Tag.ADJECTIVE and before.words:
-        return True
+        return not before.in_head
     if clause.joined_by or clause.auxiliary or clause.negations or clause.has(Tag.VERB):
         return False
     if clause.object is None or clause.in_head or clause.owning or before.modifies:

@@ -173,7 +173,8 @@ class _Splitter:
             if are_members or (is_kind and not clause.words):
                 raise UnclearError(piece)
             stranded = clause.fronted or (clause.auxiliary is not None and self._gap_ahead())
-            clause.words.append(Word(piece, clause.owning or stranded, _OPEN))
+            doubt = _FIXED if piece.plural and self._in_head else _OPEN
+            clause.words.append(Word(piece, clause.owning or stranded, doubt))
         elif self._front():
             clause.words.append(Word(piece, True, _FIXED))
         else:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from negkb.knowledge.properties import traits
+from negkb.knowledge.properties import HUMAN, traits
 from negkb.language.cues import is_symmetric
 from negkb.language.grammar.clauses import Clause, Word
 from negkb.language.grammar.conditions import Describer, Description
@@ -66,7 +66,8 @@ class Values:
         others = self._narrowing(
             [part for part in description.parts if part is not anchor], pattern
         )
-        narrowing = [part.condition() for part in others]
+        are_people = bool(others) and HUMAN in self._plausibility.holders(pattern).classes
+        narrowing = [part.lifelong() if are_people else part.condition() for part in others]
         if (sex := sex_of(clause)) and clause.has(Tag.NOUN):
             narrowing.append(sex)
         is_literal = self._plausibility.is_literal(pattern.property)
