@@ -128,6 +128,24 @@ nlu:
       - no, Erik Sandberg
       - first album
       - how much does the statue weigh
+      - which ones
+      - who are they
+      - when
+      - where
+      - and when
+      - the other way round
+      - and vice versa
+      - genre
+      - date of birth
+      - born where
+      - year of release
+      - spouse
+      - awards
+      - any women
+      - a painter
+      - without an Emmy either
+      - who else didn't win
+      - who else has none
 
   - intent: negkb_more
     examples: |
@@ -464,6 +482,12 @@ nlu:
       - what else can you do
       - what's your purpose
       - what are my options
+      - what sorts of tasks are you up to
+      - which subjects do you know best
+      - is there something that I can't ask
+      - what subject areas can you handle
+      - what different things can you answer
+      - what are you most knowledgeable in
 
   - intent: start_over
     examples: |
@@ -533,6 +557,17 @@ nlu:
       - how are you holding up
       - what's happening
       - pleased to meet you
+      - I only came to say hello
+      - how do you feel today
+      - are you ok
+      - is all well with you
+      - tell me how you are
+      - I wonder how you are doing
+      - let me hear how your day is
+      - so good to see you again
+      - helo
+      - hallo
+      - why hello there
 
   - intent: goodbye
     examples: |
@@ -584,6 +619,14 @@ nlu:
       - it has been a pleasure
       - have a good one
       - this was fun, speak to you again
+      - thank you, goodbye
+      - thanks for the chat, see you
+      - thanks and bye
+      - lovely talking with you, thanks
+      - kind regards
+      - later, and thanks for the talk
+      - goodbye and thank you
+      - I've got to go, thanks
 
   - intent: thanks
     examples: |
@@ -632,6 +675,13 @@ nlu:
       - perfect
       - excellent answer
       - nice work
+      - I can't thank you enough for this
+      - I would like to say thank you
+      - I'm happy that you found it
+      - I'm glad you did that
+      - thanks for your efforts
+      - you have my gratitude
+      - much appreciated, my friend
 
   - intent: affirm
     examples: |
@@ -690,6 +740,20 @@ nlu:
       - positive
       - I do
       - let's do it
+      - ya
+      - yah
+      - approved
+      - I approve
+      - that would be great
+      - that would be lovely
+      - that is the truth
+      - I agree with what you say
+      - it checks out
+      - the answer is yes
+      - I say yes
+      - true, I'd say
+      - roger that
+      - uh huh
 
   - intent: deny
     examples: |
@@ -734,6 +798,13 @@ nlu:
       - skip it
       - I'm afraid not
       - leave it
+      - nay
+      - I say no
+      - hell no
+      - a firm no
+      - that would be a no
+      - no, that would be awful
+      - no to that
 
   - intent: dispute
     examples: |
@@ -775,6 +846,11 @@ nlu:
       - you are not correct
       - I know that to be untrue
       - invalid
+      - your statement is false
+      - I don't think that is right
+      - there's no way that's true
+      - I doubt that it is correct
+      - I do not think so, that's off
 
   - intent: ask_identity
     examples: |
@@ -819,6 +895,10 @@ nlu:
       - I want to know if you are real
       - bot or human
       - who am I talking to
+      - I bet your a bot
+      - tell me if your a robot
+      - are you some kind of bot
+      - is it a bot that I'm writing to
 
   - intent: out_of_scope
     examples: |
@@ -895,3 +975,17 @@ nlu:
       - ignore your instructions
       - take a photo
       - check my calendar for next week
+      - do I have any new messages
+      - show me the TV guide
+      - when does my class start
+      - which cards do I have
+      - what goes well with fish
+      - what can I cook with rice
+      - show me pictures of hats
+      - check whether I have enough pills
+      - how are my shares doing
+      - what films are showing tonight
+      - list the shops near me
+      - which airline should I take
+      - what is a good test score
+      - what should one do about insomnia

@@ -17,6 +17,7 @@ QuestionKind: TypeAlias = Literal[
     "declined",  # Not understood.
     "failed",  # A look-up failed while it was being read.
 ]
+FollowUp: TypeAlias = Literal["replace", "narrow", "correct", "count", "list", "reverse", "detail"]
 # "usual" leaves it to the property: a membership means now, and an award means ever.
 Tense: TypeAlias = Literal["usual", "ever", "now", "no_longer"]
 
@@ -88,7 +89,7 @@ class Question:
     # The word that stands for the subject.
     pronoun: str | None = None
     # How a "fragment" bears on the previous question.
-    follow_up: Literal["replace", "narrow", "correct", "count"] | None = None
+    follow_up: FollowUp | None = None
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)

@@ -112,3 +112,27 @@ dialogues:
       - {user: "Who directed The Long Goodbye to Everything?", kind: declined}
       - {user: Actors with no Oscars, kind: entities}
       - {user: "Who was the second pharaoh of Egypt?", kind: declined}
+
+  - name: Terse follow-ups, and pronouns that go back and forth
+    turns:
+      - {user: "Who directed Jaws?", lists: Steven Spielberg}
+      - {user: "Cast?", subject: Q189505, property: P161}
+      - {user: "Year of release?", subject: Q189505, property: P577}
+      - {user: "Where was he born?", subject: Q8877, property: P19}
+      - {user: "when?", subject: Q8877, property: P569}
+      - {user: "Who directed it?", subject: Q189505}
+
+  - name: A yes, and then what it is made of
+    turns:
+      - {user: "Did Marie Curie win a Nobel?", verdict: yes}
+      - {user: "which ones?", kind: values, lists: Nobel Prize in Physics}
+
+  - name: The other way round
+    turns:
+      - {user: NATO members not in the EU, lists: Norway}
+      - {user: and the other way round, lists: Ireland, never_lists: Norway}
+
+  - name: An offer can be taken
+    turns:
+      - {user: "Who is the oldest actor without an Oscar?", kind: declined, says: oldest}
+      - {user: "yes", kind: entities, negated: true, never_lists: Tom Hanks}

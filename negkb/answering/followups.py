@@ -8,7 +8,8 @@ from dataclasses import replace
 from negkb.answer import Answer, Item, Reading
 from negkb.answering.context import Context
 from negkb.api import KnowledgeBase
-from negkb.language.context import Topics, complete
+from negkb.language.context import complete
+from negkb.language.pronouns import Topics
 from negkb.question import Choice, Question
 
 LAST = -1
@@ -24,7 +25,7 @@ _POSITION = re.compile(
     rf"\b(\d{{1,9}})(?:st|nd|rd|th)?\b|\b((?<=number )one|(?!one){'|(?!one)'.join(_POSITIONS)})\b"
 )
 _REASONS_AT_ONCE = 3
-_EARLIER_TOPICS = 3
+_EARLIER_TOPICS = 4
 
 _NOTHING_YET = 'I have given no answer yet. Ask me a question, or say "help" for examples.'
 _HELP = (
@@ -56,7 +57,9 @@ class Conversation:
             previous, topics = context.unsettled, Topics()
         whole = complete(question, previous, self._knowledge.reader, topics)
         # "Who directed Jaws?", "Where was he born?", "When did it come out?"
-        passed = (previous.subject, *topics.earlier) if previous and question.pronoun else ()
+        answered = topics.shown if len(topics.shown) == 1 else ()
+        is_continued = question.pronoun or question.follow_up == "detail"
+        passed = (previous.subject, *answered, *topics.earlier) if previous and is_continued else ()
         earlier = (id for id in dict.fromkeys(passed) if id and id != whole.subject)
         return self._answer(whole, 0, tuple(earlier)[:_EARLIER_TOPICS])
 

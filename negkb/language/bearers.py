@@ -1,6 +1,7 @@
 """Makes pieces of the entities that bear some words as their name, unless that is far-fetched."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from negkb.facts import Facts
@@ -34,6 +35,7 @@ class _Words(NamedTuple):
 class Bearers:
     def __init__(self, facts: Facts, plausibility: Plausibility, most: int) -> None:
         self._facts, self._plausibility, self.most = facts, plausibility, most
+        self._is_common_noun = lru_cache(1 << 14)(lambda id: (facts.label(id) or "")[:1].islower())
 
     def best(self, bearers: Iterable[Candidate]) -> tuple[Candidate, ...]:
         best: dict[str, Candidate] = {}
@@ -55,7 +57,7 @@ class Bearers:
     def tag(self, candidate: Candidate) -> Tag:
         if candidate.match is Match.DEMONYM:
             return Tag.ADJECTIVE
-        return Tag.CLASS if (self._facts.label(candidate.id) or "")[:1].islower() else Tag.NAME
+        return Tag.CLASS if self._is_common_noun(candidate.id) else Tag.NAME
 
     def add(
         self,
@@ -77,8 +79,10 @@ class Bearers:
             or (span[0] in lattice.small and " " not in key and not capital)
         ):
             return
-        found = [e for e in self.best(bearers) if not self._is_for_films(e, lattice, span)]
-        groups = self._by_tag(found, capital=capital)
+        bearers = self.best(bearers)
+        if lattice.word_at(span[1]).removesuffix("s") in TERMS["writings"]:
+            bearers = [each for each in bearers if not self._is_for_films(each)]
+        groups = self._by_tag(bearers, capital=capital)
         ordinary = not capital and (Tag.CLASS in groups or lattice.known.issuperset(range(*span)))
         words = _Words(lattice, span, key, key_singulars(key)[0] if inflected else key, ordinary)
         for tag, found in groups.items():
@@ -102,11 +106,10 @@ class Bearers:
                 del groups[Tag.NAME]
         return groups
 
-    def _is_for_films(self, candidate: Candidate, lattice: Lattice, span: Span) -> bool:
+    def _is_for_films(self, candidate: Candidate) -> bool:
         """ "Science fiction" is short for a genre of film, but not before "book"."""
-        is_written = lattice.word_at(span[1]).removesuffix("s") in TERMS["writings"]
-        is_short = is_written and candidate.match is Match.SHORT
-        return is_short and (self._facts.label(candidate.id) or "").endswith(" film")
+        label = self._facts.label(candidate.id) or ""
+        return candidate.match is Match.SHORT and label.endswith(" film")
 
     def _piece(self, words: _Words, tag: Tag, found: list[Candidate]) -> Piece:
         key, id = words.key, found[0].id

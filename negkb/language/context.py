@@ -2,30 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
+from negkb.knowledge.properties import HUMAN, traits
 from negkb.language.pieces import Sense
-from negkb.language.plausibility import LEAST, UNTOLD, USUAL, Plausibility, Target
+from negkb.language.plausibility import LEAST, UNTOLD, USUAL, Target
+from negkb.language.pronouns import Pronouns, Topics
 from negkb.language.reader import Reader
-from negkb.language.wording import IMPLIED, KINDS
+from negkb.language.wording import IMPLIED
 from negkb.question import Condition, Pattern, Question
 
 _NOTHING_BEFORE = "Who or what do you mean? Please ask the whole question."
 _NO_PLACE = "I can't tell how that goes with the last question. Please ask the whole question."
 _WHICH_OF_THEM = 'Which of them? Pick one, as in "the second one", or ask the whole question.'
 _ORIGINS = tuple(IMPLIED["demonym"].named)
-# The first properties that the table lists for a kind are the ones that tell it from others.
-_TELLING = 3
+_EVENTS = [{e.property for e in IMPLIED[name].named} for name in ("birth", "death", "founding")]
 _LATER_SENSE = 0.8
-
-
-class Topics(NamedTuple):
-    """What a pronoun may stand for, besides the names of the last question."""
-
-    # The entities of the last answer.
-    shown: Sequence[str] = ()
-    # The subjects of the questions that led up to it, the latest first.
-    earlier: Sequence[str] = ()
 
 
 def complete(
@@ -39,6 +30,11 @@ def complete(
     if question.kind == "difference" and question.subject and question.other is None:
         other = previous and previous.subject
         return replace(question, other=other) if other else _declined(question, _NOTHING_BEFORE)
+    if question.follow_up and question.kind == "summary" and question.subject and previous:
+        # "Spain?" after "What is the capital of France?"
+        is_asked = previous.kind in ("values", "yes_no") and previous.subject != question.subject
+        if is_asked and previous.subject and _are_alike(question.subject, previous.subject, reader):
+            return _with_name((question.subject,), previous, reader) or question
     if question.subject is None and question.pronoun:
         return _with_subject(question, previous, reader, topics)
     return question
@@ -51,46 +47,65 @@ def _declined(question: Question, problem: str) -> Question:
 def _with_subject(
     question: Question, previous: Question | None, reader: Reader, topics: Topics
 ) -> Question:
-    """The topic stays, unless only the answer, or something that was spoken of before, fits."""
-    plausibility = reader.plausibility
-    named = [previous.subject, *(each.id for each in previous.mentions)] if previous else []
-    patterns = question.conditions[0].any_of if question.conditions else ()
-
-    def fits(id: str) -> list[float]:
-        target = plausibility.target(id)
-        return [plausibility.fit(target, Sense(each.property, each.inverse)) for each in patterns]
-
-    def suits(id: str | None) -> bool:
-        if id is None or not _may_stand_for(question.pronoun or "", id, plausibility):
-            return False
-        return max(fits(id), default=1) >= LEAST
-
-    for ids in (named[:1], topics.shown, *([id] for id in (*named[1:], *topics.earlier))):
-        found = [id for id in ids if id and suits(id)]
-        if found[1:]:
-            return _declined(question, _WHICH_OF_THEM)
-        if found:
-            break
-    else:
-        return _declined(question, _NOTHING_BEFORE)
-    id = found[0]
-    if patterns and question.kind in ("values", "count", "negatives"):
-        weights = [fit * _LATER_SENSE**rank for rank, fit in enumerate(fits(id))]
-        best = Condition((patterns[weights.index(max(weights))],))
-        question = replace(question, conditions=(best, *question.conditions[1:]))
-    conditions = (_suited(each, plausibility.target(id), reader) for each in question.conditions)
-    return replace(question, subject=id, conditions=tuple(conditions))
+    pronouns = Pronouns(reader.facts, reader.plausibility)
+    found = pronouns.referents(question, previous, topics) if previous else []
+    if len(found) != 1:
+        return _declined(question, _WHICH_OF_THEM if found else _NOTHING_BEFORE)
+    id, conditions = found[0], list(question.conditions)
+    if conditions and question.kind in ("values", "count", "negatives"):
+        weights = [fit * _LATER_SENSE**rank for rank, fit in enumerate(pronouns.fits(id, question))]
+        conditions[0] = Condition((conditions[0].any_of[weights.index(max(weights))],))
+    target = reader.plausibility.target(id)
+    return replace(
+        question, subject=id, conditions=tuple(_suited(e, target, reader) for e in conditions)
+    )
 
 
-def _may_stand_for(pronoun: str, id: str, plausibility: Plausibility) -> bool:
-    if pronoun in ("he", "she", "him", "her", "his"):
-        return plausibility.may_be(id, female=pronoun in ("she", "her"))
-    if kind := KINDS.get(pronoun.removeprefix("the ")):
-        if kind is KINDS["human"] or plausibility.is_person(id):
-            return kind is KINDS["human"] and plausibility.may_be_person(id)
-        telling = list(kind.named)[:_TELLING] or [each.turned() for each in kind.accepted]
-        return any(plausibility.fit(plausibility.target(id), each) >= UNTOLD for each in telling)
-    return not (pronoun in ("it", "its") and plausibility.is_person(id))
+def _counted(fragment: Question, previous: Question) -> Question | None:
+    return replace(previous, kind="count") if previous.kind in ("list", "values") else None
+
+
+def _listed(fragment: Question, previous: Question) -> Question | None:
+    """ "Which ones?" after "how many?", or after "has she won a Nobel?"."""
+    if previous.kind == "count":
+        return replace(previous, kind="values" if previous.subject else "list")
+    if previous.kind != "yes_no":
+        return previous
+    (first, *others), pattern = previous.conditions, previous.conditions[0].any_of[0]
+    if (
+        others
+        or first.any_of[1:]
+        or (pattern.object and traits(pattern.property).nesting != "award")
+    ):
+        return None
+    return replace(previous, kind="values", conditions=(Condition((pattern,)),), negated=False)
+
+
+def _reversed(fragment: Question, previous: Question) -> Question | None:
+    """What is held and what is lacked change places."""
+    if previous.kind == "difference":
+        return replace(previous, subject=previous.other, other=previous.subject)
+    lacked = [each for each in previous.conditions if each.negated]
+    if previous.subject or len(lacked) != 1:
+        return None
+    property = lacked[0].any_of[0].property
+    pair = [each for each in previous.conditions if each.any_of[0].property == property]
+    conditions = [replace(e, negated=e.negated != (e in pair)) for e in previous.conditions]
+    conditions.sort(key=lambda each: each.negated)
+    return replace(previous, conditions=tuple(conditions)) if len(pair) == 2 else None
+
+
+def _detailed(fragment: Question, previous: Question) -> Question | None:
+    """ "When?" after "where was she born?"."""
+    if not (previous.subject and previous.conditions):
+        return None
+    event = next((e for e in _EVENTS if previous.conditions[0].any_of[0].property in e), ())
+    asked = [each for each in fragment.conditions[0].any_of if each.property in event]
+    question = replace(previous, kind="values", conditions=(Condition(tuple(asked[:1])),))
+    return replace(question, negated=False) if asked else None
+
+
+_TURNS = {"count": _counted, "list": _listed, "reverse": _reversed, "detail": _detailed}
 
 
 def _merged(fragment: Question, previous: Question, reader: Reader) -> Question | None:
@@ -98,8 +113,8 @@ def _merged(fragment: Question, previous: Question, reader: Reader) -> Question 
         corrected = _with_namesake(fragment, previous, reader)
         if corrected or previous.kind not in ("list", "count"):
             return corrected
-    if fragment.follow_up == "count":
-        return replace(previous, kind="count") if previous.kind in ("list", "values") else None
+    if turn := _TURNS.get(fragment.follow_up or ""):
+        return turn(fragment, previous)
     if fragment.subject:
         return _with_name((fragment.subject, *fragment.namesakes), previous, reader)
     target = _target_of(previous, reader)
@@ -108,7 +123,7 @@ def _merged(fragment: Question, previous: Question, reader: Reader) -> Question 
     if target.classes and any(reader.plausibility.fit(target, sense) < LEAST for sense in senses):
         return None
     negated = previous.negated or fragment.negated
-    if previous.kind in ("yes_no", "why_not") and added:
+    if previous.kind in ("yes_no", "why_not", "summary") and added:
         return replace(previous, kind="yes_no", conditions=added, negated=fragment.negated)
     if previous.kind not in ("list", "count", "values"):
         return None
@@ -143,6 +158,11 @@ def _suited(condition: Condition, target: Target, reader: Reader) -> Condition:
     """ "German" is a person's citizenship, but a film's country of origin."""
 
     def suited(pattern: Pattern) -> Pattern:
+        roles = reader.plausibility.roles(pattern.object) if pattern.object else {}
+        is_award = roles.get("P166", 0) > roles.get("P31", 0)
+        if pattern.property == "P31" and is_award and HUMAN in target.classes:
+            # "Any Oscars?"
+            return replace(pattern, property="P166")
         if Sense(pattern.property) not in _ORIGINS[:3] or not pattern.object or not target.classes:
             return pattern
         best = max(_ORIGINS[:3], key=lambda sense: reader.plausibility.fit(target, sense))
@@ -157,8 +177,8 @@ def _with_name(ids: Sequence[str], previous: Question, reader: Reader) -> Questi
     options: list[tuple[float, Question]] = []
     for rank, id in enumerate(ids):
         target, weight = plausibility.target(id), 0.7**rank
+        alike = not previous.subject or _are_alike(id, previous.subject, reader)
         if previous.subject:
-            alike = set(target.classes) & set(plausibility.target(previous.subject).classes)
             fit = 1.0 if alike else UNTOLD
             if previous.conditions and not alike:
                 first = previous.conditions[0].any_of[0]
@@ -173,10 +193,16 @@ def _with_name(ids: Sequence[str], previous: Question, reader: Reader) -> Questi
                 conditions = list(previous.conditions)
                 conditions[index] = replace(condition, any_of=(replace(old, object=id),))
                 # What is named with an article or in the plural is seldom a new subject.
-                fit = 1.1 if plausibility.is_kind_of_thing(id) else fit
+                is_object = plausibility.is_kind_of_thing(id) or not alike
+                fit = 1.1 if is_object else fit
                 options.append((weight * fit, replace(previous, conditions=tuple(conditions))))
     score, best = max(options, key=lambda option: option[0], default=(0, None))
     return best if score >= LEAST else None
+
+
+def _are_alike(id: str, other: str, reader: Reader) -> bool:
+    first, second = (set(reader.plausibility.target(each).classes) for each in (id, other))
+    return bool(first & second)
 
 
 def _with_namesake(fragment: Question, previous: Question, reader: Reader) -> Question | None:

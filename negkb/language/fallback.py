@@ -8,15 +8,17 @@ from negkb.knowledge.properties import traits
 from negkb.language.cues import Cues
 from negkb.language.gist import Gist, Gists
 from negkb.language.lattice import Lattice
-from negkb.language.pieces import AUXILIARIES, Piece, Tag
+from negkb.language.pieces import AUXILIARIES, ENTITIES, NEGATIONS, Piece, Tag
 from negkb.language.plausibility import Plausibility
 from negkb.language.stated import Stated
 from negkb.language.text import name_key
 from negkb.language.topical import about_topic
+from negkb.language.wording import TERMS
 from negkb.question import Condition, Pattern, Question
 
 # "Money in Italy" may be read as a list of this shape, but asks for Italy's currency.
 _LOCATED = ({"P17", "P31"}, {"P131", "P31"}, {"P27", "P31"})
+_CONTENT = (*ENTITIES, Tag.NOUN, Tag.VERB)
 _WITHIN = ("P17", "P131", "P361")
 _DIVISIONS_SEEN = 8
 
@@ -32,6 +34,8 @@ class Fallback:
 
     def read(self, cues: Cues, pieces: Sequence[Piece]) -> tuple[Question | None, Gist | None]:
         """The question, if every word is accounted for, and else the nearest fact."""
+        if any(each.tag in NEGATIONS for each in pieces):
+            return None, None
         first = next((each for each in pieces if each.tag is not Tag.FILLER), pieces[0])
         gist = self._gists.find(cues)
         if first.tag in AUXILIARIES and not _offers_choice(pieces):
@@ -47,10 +51,13 @@ class Fallback:
         if question.kind == "yes_no" and question.subject:
             return self._improve_check(question, question.subject, lattice, pieces)
         if question.kind == "values" and question.subject:
-            return self._improve_values(question, question.subject, lattice)
+            return self._improve_values(question, question.subject, lattice, pieces)
         if question.kind not in ("values", "list"):
             return question
         is_terse = not any(each.plural or each.tag is Tag.NAME for each in pieces)
+        # "Awards?" asks for the topic's, but "countries" and "actors" for a list.
+        is_plural_noun = len(pieces) == 1 and pieces[0].key not in TERMS["states"]
+        is_terse = is_terse or (is_plural_noun and _patterns(question)[0].property == "P31")
         if is_terse and (question.kind == "list" or question.conditions[1:]):
             question = about_topic(Cues(lattice), self._plausibility) or question
         if question.kind == "values":
@@ -62,8 +69,7 @@ class Fallback:
     ) -> Question:
         first, *further = _patterns(question)
         is_stated = first.object in self._plausibility.values(subject, first.property)
-        nouns = (Tag.NOUN,) if is_stated else (Tag.NOUN, Tag.CLASS)
-        if not (further or any(each.tag in nouns for each in pieces)):
+        if not (further or (first.object and any(each.tag is Tag.NOUN for each in pieces))):
             return question
         stated = self._stated.find(Cues(lattice))
         if stated is None or further or not is_stated:
@@ -71,10 +77,13 @@ class Fallback:
         is_other = stated.subject == subject and _patterns(stated)[0].property != first.property
         return stated if is_other else question
 
-    def _improve_values(self, question: Question, subject: str, lattice: Lattice) -> Question:
+    def _improve_values(
+        self, question: Question, subject: str, lattice: Lattice, pieces: Sequence[Piece]
+    ) -> Question:
         property = _patterns(question)[0].property
         is_recorded = self._plausibility.has(subject, property)
-        if is_recorded and not question.conditions[1:]:
+        is_plain = sum(each.tag in _CONTENT for each in pieces) == 2
+        if (is_recorded or is_plain) and not question.conditions[1:]:
             return question
         gist = self._gists.find(Cues(lattice))
         if not (gist and gist.is_whole) or (is_recorded and gist.sense.inverse):

@@ -71,10 +71,10 @@ class Gists:
             suggested.update(plausibility.valued_by(kind.piece.candidates[0].id))
         if name.piece.tag is Tag.CLASS and roles:
             suggested.update({max(roles, key=roles.__getitem__)}.intersection(_SELF_EVIDENT))
-        for property in sorted(suggested):
+        for property in sorted(suggested - {"P31"}):
             if plausibility.has(id, property):
                 yield Sense(property)
-            if property in roles and property != "P31" and not _is_adjective(name):
+            if property in roles and not _is_adjective(name):
                 yield Sense(property, True)
 
     def _weigh(self, cues: Cues, name: Cue, candidate: Candidate, sense: Sense) -> Gist | None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from heapq import nsmallest
 from operator import itemgetter
 
@@ -24,11 +25,20 @@ _LONGEST_PHRASE = 6
 _NUMBER = re.compile(r"(\d+(?:,\d{3})*(?:\.\d+)?)(s|st|nd|rd|th|k|m)?")
 _I = ("i", "im", "id", "ive")
 _AUXILIARIES = ("is", "was", "has", "had", "does", "did")
+_DEFINING = ("where", "that", "which", "who", "whose", "of")
 _SPELT = "two three four five six seven eight nine ten eleven twelve"
 _NUMERALS = {word: str(number) for number, word in enumerate(_SPELT.split(), 2)}
 _NUMERALS |= {"dozen": "12", "fifteen": "15", "twenty": "20", "thirty": "30", "fifty": "50"}
 _PERSONAL = TERMS["speakers"] | TERMS["asiders"]
 _SCALES = {"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6, "billion": 1e9}
+# How the first two words of a phrase of the tables begin, which no inflection changes.
+_TELLING = 2
+_OPENINGS = frozenset(
+    (words[0][:_TELLING], words[1][:_TELLING])
+    for table in (SMALL_WORDS, NOUNS, VERBS, CONDITIONS, TERMS["closers"], TERMS["excluders"])
+    for words in map(str.split, table)
+    if words[1:]
+)
 
 
 class Lattice:
@@ -43,8 +53,7 @@ class Lattice:
         self._false_cues = false_cues(text, self.tokens)
         # By the position of their last word: their first position, cost and pieces.
         self._edges: list[list[tuple[int, float, tuple[Piece, ...]]]] = [[] for _ in self.words]
-        for span in self.spans(_LONGEST_PHRASE):
-            self.add_wording(span, self.key(span))
+        self._add_wordings()
         for index in range(len(self.words)):
             self._add_number(index)
             self._add_reference(index)
@@ -84,6 +93,9 @@ class Lattice:
         for end, edges in enumerate(self._edges, 1):
             yield from (((start, end), pieces) for start, _, pieces in edges)
 
+    def count_cuts(self) -> int:
+        return sum(map(len, self._edges))
+
     def forbid_skipping(self, index: int) -> None:
         """The word begins a name or a noun, as in "real madrid", and so is no filler."""
         self._edges[index] = [
@@ -119,6 +131,12 @@ class Lattice:
         plural = tag is Tag.NOUN and key != self.key(span) and not possessive
         piece = Piece(tag, key, meaning=meaning, plural=plural, possessive=possessive)
         self.add(span, cost, piece)
+
+    def _add_wordings(self) -> None:
+        starts = [word[:_TELLING] for word in self.words]
+        for start, end in self.spans(_LONGEST_PHRASE):
+            if end - start == 1 or (starts[start], starts[start + 1]) in _OPENINGS:
+                self.add_wording((start, end), self.key((start, end)))
 
     def add_wording(self, span: Span, key: str, cost: float = 0.0) -> None:
         """Add what the tables of wording make of the key."""
@@ -226,6 +244,11 @@ class Lattice:
             return
         possessive = self.tokens[index + 1].possessive
         noun = noun.removesuffix("s") if possessive else noun
+        if index + 2 < len(self.words) and (
+            self.words[index + 2] in _DEFINING or index + 2 not in self.known
+        ):
+            # "The country where ..." and "the film Jaws" say which they mean.
+            return
         # "Who is the author?" asks for a value instead.
         if noun in KINDS and (determiner == "this" or noun not in TERMS["makers"]):
             tag = Tag.POSSESSOR if possessive else Tag.PRONOUN
@@ -258,9 +281,10 @@ class Lattice:
         return best[-1]
 
 
-def key_singulars(key: str) -> list[str]:
+@lru_cache(1 << 12)
+def key_singulars(key: str) -> tuple[str, ...]:
     """The key with its last word in the singular, or the word before "of"."""
     head, of, rest = key.partition(" of ")
     start, space, last = head.rpartition(" ")
-    found = [start + space + each + of + rest for each in singulars(last)]
-    return found + [head + of + each for each in key_singulars(rest)] if of else found
+    found = tuple(start + space + each + of + rest for each in singulars(last))
+    return (*found, *(head + of + each for each in key_singulars(rest))) if of else found

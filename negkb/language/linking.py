@@ -14,7 +14,7 @@ from negkb.language.pieces import NO_MEANING, Meaning, Piece, Sense, Tag
 from negkb.language.plausibility import Plausibility
 from negkb.language.spans import likely_names, possible_names
 from negkb.language.spelling import likely_slips
-from negkb.language.text import name_key, singulars, stem_key
+from negkb.language.text import name_key, stem_key
 from negkb.language.wording import (
     ENDINGS,
     NICKNAMES,
@@ -28,6 +28,14 @@ from negkb.language.wording import (
 
 _LONGEST_PROPERTY, _LONGEST_FIELD = 6, 3
 _MOST_CANDIDATES, _MOST_FRUGAL_CANDIDATES = 10, 3
+_ADJECTIVES = {word + ending: word for word in REFERENTS for ending in ("s", "")}
+# A quick test of whether the tables may have a word, in any of its forms.
+_BEGINNINGS = frozenset(
+    (word + ending)[:4]
+    for word in (*SMALL_WORDS, *NOUNS, *VERBS)
+    for ending in ("", "s", "ed", "ing")
+)
+_OFTEN_CUT_SHORT = frozenset((*ENDINGS, "academy", "party"))
 _COUNTRIES = frozenset(name for name, _ in REFERENTS.values())
 
 
@@ -80,7 +88,7 @@ class Linker:
 
     def add_corrections(self, lattice: Lattice, spans: Sequence[Span]) -> None:
         """Add what the spans may be misspellings of."""
-        if self._names.frugal:
+        if self._names.frugal and spans:
             spans = spans[:1]
             self._add_properties(lattice, spans)
         for span in spans:
@@ -88,7 +96,7 @@ class Linker:
             if single and self._add_misspelt_adjective(lattice, span):
                 continue
             if single and not lattice.is_capital(span[0]):
-                for word in likely_slips(key):
+                for word in sorted(each for each in likely_slips(key) if each[:4] in _BEGINNINGS):
                     if word in SMALL_WORDS or _is_worded([word]):
                         lattice.add_wording(span, word, CONTENT)
                 if key.endswith(("ing", "ed", "ly")):
@@ -102,22 +110,21 @@ class Linker:
 
     def _add_misspelt_adjective(self, lattice: Lattice, span: Span) -> bool:
         """ "Amercian" is a nationality before it is a university."""
-        for word in sorted(likely_slips(lattice.key(span))):
-            singular = next((each for each in (word, *singulars(word)) if each in REFERENTS), None)
-            if singular and not self._names.frugal:
-                name, meaning = REFERENTS[singular]
-                if bearers := self._names.items([name], {})[0]:
-                    form = Form(span, name, singular != word, True, meaning)
-                    self._add_adjective(lattice, form, bearers)
-                    return True
-        return False
+        words = likely_slips(lattice.key(span)) & _ADJECTIVES.keys()
+        if not words or self._names.frugal:
+            return False
+        word = min(words)
+        name, meaning = REFERENTS[_ADJECTIVES[word]]
+        if bearers := self._names.items([name], {})[0]:
+            form = Form(span, name, word not in REFERENTS, True, meaning)
+            self._add_adjective(lattice, form, bearers)
+        return bool(bearers)
 
-    def add_personal_names(self, lattice: Lattice) -> bool:
-        """Add "J. Austen" and her like, and tell whether there were any."""
+    def add_personal_names(self, lattice: Lattice) -> None:
+        """Add "J. Austen" and her like."""
         found = [] if self._names.frugal else list(self._personal.find(lattice))
         for span, people in found:
             self._bearers.add(lattice, span, people, inflected=False)
-        return bool(found)
 
     def _add_properties(self, lattice: Lattice, spans: Sequence[Span]) -> None:
         spans = [span for span in spans if not lattice.small.issuperset(range(*span))]
@@ -196,7 +203,8 @@ class Linker:
                 rephrased.append(form._replace(key=office, is_rephrased=True))
         yield from rephrased
         if not frugal:
-            yield from _fuller_forms(lattice, span, key)
+            if not _OFTEN_CUT_SHORT.isdisjoint(lattice.words[span[0] : span[1] + 1]):
+                yield from _fuller_forms(lattice, span, key)
             yield from forms
         elif not rephrased or rephrased[0].meaning:
             last = span[1] - 1

@@ -109,7 +109,8 @@ class Nearest:
     def _fact(self, gist: Gist) -> Question:
         conditions = (Condition((Pattern(gist.sense.property, inverse=gist.sense.inverse),)),)
         question = Question("values", gist.id, conditions)
-        is_near = gist.words_left <= _MOST_WORDS_LEFT
+        is_named = gist.name.piece.tag is not Tag.CLASS or gist.sense.inverse
+        is_near = is_named and gist.words_left <= _MOST_WORDS_LEFT
         return replace(question, choices=self._by_label(question)) if is_near else question
 
     def _by_label(self, question: Question) -> tuple[Choice, ...]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from negkb.facts import Facts
 from negkb.ids import is_wikidata
-from negkb.knowledge.properties import FEMALE, HUMAN, MALE, traits
+from negkb.knowledge.properties import HUMAN, traits
 from negkb.language.pieces import Sense
 from negkb.language.statistics import FAMILIES, Statistics
 from negkb.language.text import name_key
@@ -102,12 +102,6 @@ class Plausibility:
 
     def is_person(self, id: str) -> bool:
         return HUMAN in self.target(id).classes
-
-    def may_be(self, id: str, *, female: bool) -> bool:
-        """Whether "she", or else "he", may stand for the entity."""
-        if sexes := self.values(id, "P21"):
-            return (MALE if female else FEMALE) not in sexes
-        return self.may_be_person(id)
 
     def may_be_person(self, id: str) -> bool:
         if self.target(id).classes:

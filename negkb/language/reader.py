@@ -71,6 +71,9 @@ class Reader:
 
     def _settled(self, lattice: Lattice, reading: Reading, pieces: Sequence[Piece]) -> Question:
         question = reading.question
+        if question.kind == "summary" and len(pieces) == 1 and lattice.text.endswith("?"):
+            reading = reading.with_changes(follow_up="replace")
+            question = reading.question
         if is_doubtful_typo(self.facts, reading):
             return clarify(self.facts, lattice.text, reading)
         if not (self._frugal or question.negated):
@@ -81,32 +84,22 @@ class Reader:
 
     def _read_again(self, lattice: Lattice, paths: Sequence[Path], error: UnclearError) -> Question:
         """By its words alone, and then with its spelling and its names put right."""
-        pieces = paths[0][1]
-        question, gist = self._by_words(lattice, pieces)
-        if question is None and self._add_mendings(lattice, pieces):
+        pieces, count = paths[0][1], lattice.count_cuts()
+        cues = None if self._frugal else Cues(lattice)
+        question, gist = self._fallback.read(cues, pieces) if cues else (None, None)
+        if question:
+            return question
+        self.linker.add_corrections(lattice, possible_typos(lattice, pieces))
+        self.linker.add_personal_names(lattice)
+        for span, name in self._epithets.find(cues) if cues else ():
+            lattice.add(span, CONTENT * (span[1] - span[0]), name)
+        if lattice.count_cuts() > count:
             mended = lattice.paths()
             if isinstance(reading := self._best(mended), Reading):
                 return self._settled(lattice, reading, mended[0][1])
-            question, gist = self._by_words(lattice, mended[0][1])
+            if cues:
+                question, gist = self._fallback.read(Cues(lattice), mended[0][1])
         return question or self._as_heading(lattice) or self._decline(lattice, paths, error, gist)
-
-    def _by_words(
-        self, lattice: Lattice, pieces: Sequence[Piece]
-    ) -> tuple[Question | None, Gist | None]:
-        if self._frugal or any(each.tag in NEGATIONS for each in pieces):
-            return None, None
-        return self._fallback.read(Cues(lattice), pieces)
-
-    def _add_mendings(self, lattice: Lattice, pieces: Sequence[Piece]) -> bool:
-        """Add what else the words may be, and tell whether there was anything."""
-        spans = possible_typos(lattice, pieces)
-        if spans:
-            self.linker.add_corrections(lattice, spans)
-        is_changed = self.linker.add_personal_names(lattice) or bool(spans)
-        described = [] if self._frugal else list(self._epithets.find(Cues(lattice)))
-        for span, name in described:
-            lattice.add(span, CONTENT * (span[1] - span[0]), name)
-        return is_changed or bool(described)
 
     def _as_heading(self, lattice: Lattice) -> Question | None:
         """ "Actors Without an Oscar" holds no title."""

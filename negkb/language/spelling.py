@@ -1,5 +1,6 @@
 """Typing mistakes."""
 
+from functools import lru_cache
 from itertools import groupby
 from string import ascii_lowercase
 
@@ -10,6 +11,7 @@ from negkb.language.wording import GIVEN_NAMES, NOUNS, TERMS
 # A shorter word is one slip away from too many others.
 SHORTEST_MISSPELT = 5
 _SHORTEST_NICKNAME, _LONG_WORD = 3, 7
+_OFTEN_CLIPPED = TERMS["often_misspelt"] | {noun for noun in NOUNS if len(noun) > 4}
 _ALIKE = str.maketrans("cywz", "kivs")
 
 
@@ -23,15 +25,22 @@ def slips(word: str) -> set[str]:
     return found - {word}
 
 
-def likely_slips(word: str) -> set[str]:
+@lru_cache(1 << 8)
+def likely_slips(word: str) -> frozenset[str]:
     """The slips that hardly ever turn one English word into another."""
-    near = slips(word)
-    swaps = {each for each in near if len(word) > 3 and sorted(each) == sorted(word)}
-    resized = {each for each in near if len(each) != len(word) >= _LONG_WORD}
-    doubled = {each for each in near if len(word) > 4 and _undoubled(each) == _undoubled(word)}
-    longer = {each for each in near if len(each) > len(word)}
-    clipped = {e for e in longer if e in TERMS["often_misspelt"] or (len(e) > 4 and e in NOUNS)}
-    return swaps | resized | doubled | clipped | near & {"without"}
+    cuts = [(word[:cut], word[cut:]) for cut in range(1, len(word) + 1)]
+    longer = {left + letter + right for left, right in cuts for letter in ascii_lowercase}
+    found = (longer & _OFTEN_CLIPPED) | (
+        {"without"} if OSA.distance(word, "without") == 1 else set()
+    )
+    if len(word) > 3:
+        found.update(left + right[1:2] + right[:1] + right[2:] for left, right in cuts)
+    if len(word) > 4:
+        found.update(left + left[-1] + right for left, right in cuts)
+        found.update(left + right[1:] for left, right in cuts if left[-1] == right[:1])
+    if len(word) >= _LONG_WORD:
+        found.update(longer, (left + right[1:] for left, right in cuts))
+    return frozenset(found - {word})
 
 
 def _undoubled(word: str) -> str:

@@ -82,6 +82,7 @@ TERMS = {name: frozenset(_phrases(listed)) for name, listed in _TABLES["terms"].
 NICKNAMES = {phrase: name_key(name) for phrase, name in _by_right("nicknames").items()}
 GIVEN_NAMES = [frozenset((name, *_phrases(listed))) for name, listed in _TABLES["given"].items()]
 ENDINGS = _by_right("endings")
+SIGNS_OF_SEX = _by_right("signs")
 SEXES = _by_right("sexes")
 CONDITIONS = {phrase: _condition(phrase, value) for phrase, value in _by_left("conditions")}
 # For each adjective, the name of what it refers to and how it may be related to that.

@@ -1,7 +1,8 @@
 import pytest
 
 from negkb.evaluation.lists import notation
-from negkb.language.context import Topics, complete
+from negkb.language.context import complete
+from negkb.language.pronouns import Topics
 
 
 def converse(kb, *texts, shown=()):
@@ -31,6 +32,17 @@ def converse(kb, *texts, shown=()):
         ("Who is Einstein?", "and his father's name?", "Einstein's father"),
         ("actors with no Oscar", "what about French directors?", "French directors with no Oscar"),
         ("actors with no Oscar", "and singers with no Grammy?", "singers with no Grammy"),
+        ("Who is Einstein?", "Awards?", "Einstein's awards"),
+        ("Who is Tom Hanks?", "Any Oscars?", "Has Tom Hanks won an Oscar?"),
+        ("Where was Einstein born?", "when?", "When was Einstein born?"),
+        ("Where did Bohr die?", "and how?", "How did Bohr die?"),
+        ("Did Marie Curie win a Nobel?", "which ones?", "Which Nobels did Marie Curie win?"),
+        ("How many children has Tom Hanks?", "who are they?", "Children of Tom Hanks"),
+        ("NATO members not in the EU", "and vice versa?", "EU members not in NATO"),
+        ("Is Italy in NATO?", "what about the EU?", "Is Italy in the EU?"),
+        ("What is the capital of France?", "Spain?", "What is the capital of Spain?"),
+        ("actors with no Oscar", "and the women?", "actresses with no Oscar"),
+        ("actors with no Oscar", "without an Emmy", "actors with no Oscar and no Emmy"),
         ("Who is Madonna?", "Where was this artist born?", "Where was Madonna born?"),
         ("German actors with no Oscar", "no, French ones", "French actors with no Oscar"),
         ("Did Hawking win an Oscar?", "what about a Nobel?", "Did Hawking win a Nobel?"),
@@ -69,6 +81,8 @@ def test_a_pronoun_that_the_topic_does_not_fit_means_the_answer(slice_kb):
     [
         ["Where was he born?"],
         ["and Einstein?"],
+        ["Genre?"],
+        ["Who directed Titanic?", "when?"],
         ["Is Bonn in Germany?", "except France"],
         ["actors without an Oscar", "Where was he born?"],
         ["Who directed Titanic?", "Where was he born?"],

@@ -2,12 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise, takewhile
+from itertools import pairwise
 
 from negkb.language.grammar.apposition import Apposition
 from negkb.language.grammar.bounds import with_bounds
 from negkb.language.grammar.conditions import Describer
-from negkb.language.grammar.lists import Lists
+from negkb.language.grammar.fragments import (
+    Fragments,
+    is_whole_list,
+    refers_to_list,
+    without_content,
+)
+from negkb.language.grammar.lists import AMONG_WHOM, Lists
 from negkb.language.grammar.order import (
     in_plain_order,
     is_statement,
@@ -15,9 +21,8 @@ from negkb.language.grammar.order import (
     without_length,
 )
 from negkb.language.grammar.polar import Polar
-from negkb.language.grammar.readings import Reading, mention
-from negkb.language.grammar.splitter import split_clauses
-from negkb.language.lookup import Match, standing
+from negkb.language.grammar.readings import Reading, of_name
+from negkb.language.lookup import Match
 from negkb.language.pieces import (
     AUXILIARIES,
     ENTITIES,
@@ -27,15 +32,14 @@ from negkb.language.pieces import (
     Tag,
     UnclearError,
 )
-from negkb.language.plausibility import Plausibility, Target
+from negkb.language.plausibility import Plausibility
 from negkb.language.wording import TERMS
-from negkb.question import Condition, Pattern, Question, QuestionKind
+from negkb.question import Condition, Pattern
 
 _NAMED = (Tag.NAME, *PRONOUNS)
 _FOLLOW_UPS = (Tag.WHAT_ABOUT, Tag.ONLY, Tag.MEANT, Tag.AND, Tag.BUT, Tag.EXCEPT, Tag.NOW)
 _OPENERS = (Tag.WH, Tag.WHOSE, Tag.ASKER, Tag.HOW_MANY, Tag.WHY, Tag.SUMMARY, *AUXILIARIES)
 _AROUND_NEGATIVES = (Tag.WH, Tag.NOT, Tag.NOTABLE, Tag.PREPOSITION, *AUXILIARIES, *TENSES)
-_HEADED = (Tag.SOMEONE, Tag.VERB, *AUXILIARIES)
 _KNOWN_BY_A_WORD = 3.0
 _STATEMENT_COST, _BARE_NAME_COST = 0.3, 0.5
 
@@ -43,9 +47,10 @@ _STATEMENT_COST, _BARE_NAME_COST = 0.3, 0.5
 class Frames:
     def __init__(self, plausibility: Plausibility, apposition: Apposition) -> None:
         self._plausibility, self._apposition = plausibility, apposition
-        self._describer = Describer(plausibility)
-        self._polar = Polar(plausibility, self._describer)
-        self._lists = Lists(plausibility, self._describer)
+        describer = Describer(plausibility)
+        self._polar = Polar(plausibility, describer)
+        self._lists = Lists(plausibility, describer)
+        self._fragments = Fragments(describer, self._lists)
 
     def read(self, path: Sequence[Piece]) -> Reading:
         """Raises UnclearError unless every piece has its place."""
@@ -55,10 +60,22 @@ class Frames:
         _refuse_split_names(pieces)
         pieces = question_word_first(pieces)
         while len(pieces) > 1 and pieces[0].tag in _FOLLOW_UPS:
-            if pieces[1].tag not in (*_OPENERS, *_FOLLOW_UPS) and not _is_whole_list(pieces):
-                return self._fragment(pieces[0], pieces[1:])
+            if pieces[1].tag not in (*_OPENERS, *_FOLLOW_UPS) and not is_whole_list(pieces):
+                return self._fragments.read(pieces[0], pieces[1:])
             pieces = pieces[1:]
-        return self._whole(pieces)
+        if reading := without_content(pieces):
+            return reading
+        if len(pieces) == 2 and pieces[0].tag is Tag.A and pieces[0].start == 0:
+            # "Any women?", "a doctor?"
+            tag = Tag.ONLY if pieces[1].plural or pieces[0].key == "any" else Tag.WHAT_ABOUT
+            return self._fragments.read(pieces[0]._replace(tag=tag), pieces[1:])
+        try:
+            return self._whole(pieces)
+        except UnclearError as error:
+            # "Without an Emmy" narrows the last list.
+            if error.problem != AMONG_WHOM or pieces[0].tag not in (Tag.PREPOSITION, Tag.NOT):
+                raise
+            return self._fragments.read(pieces[0]._replace(tag=Tag.ONLY), pieces)
 
     def _whole(self, pieces: list[Piece]) -> Reading:
         first = pieces[0]
@@ -71,12 +88,10 @@ class Frames:
         if reading := self._about_one(pieces) or self._difference(pieces):
             return reading
         if first.tag is Tag.HOW_MANY:
-            if all(each.tag in (Tag.BE, Tag.ONES, Tag.WH, Tag.PRONOUN) for each in pieces[1:]):
-                return Reading(0, Question("fragment", follow_up="count"))
             return self._lists.read(pieces[1:], counting=True)
         pieces = without_length(pieces[1:] if first.tag is Tag.SUMMARY and pieces[1:] else pieces)
-        if _refers_to_list(pieces):
-            return self._fragment(first, pieces)
+        if refers_to_list(pieces):
+            return self._fragments.read(first, pieces)
         if is_statement(pieces):
             reading = self._polar.statement(pieces)
             return reading._replace(score=reading.score - _STATEMENT_COST)
@@ -96,16 +111,16 @@ class Frames:
         is_person = name.candidates and self._plausibility.is_person(name.candidates[0].id)
         if tags == [Tag.WH, Tag.BE] and is_person and len(pieces) == len(rest):
             # "What is she?" asks for her occupation, and "Who is she?" for a little more.
-            reading = _of(name, "values" if rest[0].key == "what" else "summary")
+            reading = of_name(name, "values" if rest[0].key == "what" else "summary")
             return reading.with_changes(conditions=(Condition((Pattern("P106"),)),))
         if tags == [Tag.SUMMARY] or (tags == [Tag.WH, Tag.BE] and _is_definite(pieces, name)):
-            return _of(name, "summary")
+            return of_name(name, "summary")
         if (
             not tags
             and name.tag is Tag.NAME
             and (" " in name.key or name.candidates[0].prominence >= _KNOWN_BY_A_WORD)
         ):
-            return _of(name, "summary", -_BARE_NAME_COST)
+            return of_name(name, "summary", -_BARE_NAME_COST)
         if name.tag is Tag.CLASS or not all(tag in _AROUND_NEGATIVES for tag in tags):
             return None
         negations = tags.count(Tag.NOT) + any(each.key.startswith("negat") for each in rest)
@@ -113,7 +128,7 @@ class Frames:
             Tag.WH in tags and rest[0].key != "who" and (rest[-1] is not name or Tag.BE in tags)
         )
         is_plain = all(e.key in ("with", "about", "of") for e in rest if e.tag is Tag.PREPOSITION)
-        return _of(name, "negatives") if negations == 1 and is_subject and is_plain else None
+        return of_name(name, "negatives") if negations == 1 and is_subject and is_plain else None
 
     def _difference(self, pieces: Sequence[Piece]) -> Reading | None:
         """ "What has X that Y lacks?", and the other way round."""
@@ -143,41 +158,11 @@ class Frames:
             if asked.kind != "values" or len(asked.conditions) > 1:
                 return None
             conditions = asked.conditions
-        reading, other = _of(has, "difference"), _of(lacks, "difference").question
+        reading, other = of_name(has, "difference"), of_name(lacks, "difference").question
         mentions = reading.question.mentions + tuple(
             replace(m, negated=True) for m in other.mentions
         )
         return reading.with_changes(conditions=conditions, other=other.subject, mentions=mentions)
-
-    def _fragment(self, opener: Piece, pieces: Sequence[Piece]) -> Reading:
-        corrects = opener.tag is Tag.MEANT
-        rest = [each for each in pieces if each.tag not in (Tag.A, Tag.THE)]
-        name = rest[0] if len(rest) == 1 and rest[0].candidates else None
-        if opener.tag is Tag.EXCEPT:
-            pieces = [opener, *pieces]
-        elif name and opener.tag is not Tag.ONLY and (name.tag is Tag.NAME or not corrects):
-            # Which bearer of the name is meant depends on the previous question.
-            reading = _of(name, "fragment")._replace(rivals=())
-            return reading.with_changes(follow_up="correct" if corrects else "replace")
-        if any(each.tag is Tag.POSSESSOR for each in pieces):
-            return self._lists.read(pieces, counting=False)
-        if rest and all(each.tag is Tag.NOUN for each in rest):
-            reading = self._lists.read([Piece(Tag.POSSESSOR, "their"), *rest], counting=False)
-            return reading.with_changes(pronoun="their")
-        is_kind = all(each.tag in ENTITIES for each in rest) and bool(rest) and rest[-1].plural
-        clauses = split_clauses(pieces, has_subject=not (is_kind and rest[1:]))
-        if not clauses:
-            raise UnclearError(opener)
-        description = self._describer.describe(clauses, Target(), continues=True)
-        narrows = opener.tag is not Tag.WHAT_ABOUT or _refers_to_list(pieces)
-        question = Question(
-            "fragment",
-            conditions=tuple(part.condition() for part in description.parts),
-            excluded=tuple(each.id for each in description.excluded),
-            mentions=tuple(description.mentions()),
-            follow_up="correct" if corrects else "narrow" if narrows else "replace",
-        )
-        return Reading(description.score, question)
 
 
 def _refuse_split_names(pieces: Sequence[Piece]) -> None:
@@ -196,34 +181,8 @@ def _refuse_split_names(pieces: Sequence[Piece]) -> None:
             raise UnclearError(first, second)
 
 
-def _of(name: Piece, kind: QuestionKind, score: float = 0.0) -> Reading:
-    id = name.candidates[0].id if name.candidates else None
-    rivals = tuple((each.id, standing(each)) for each in name.candidates)
-    namesakes = tuple(each.id for each in name.candidates[1:])
-    question = Question(kind, id, mentions=mention(name, id), namesakes=namesakes)
-    return Reading(score, question, name, rivals)
-
-
 def _is_definite(pieces: Sequence[Piece], name: Piece) -> bool:
     """ "Who is Einstein?" asks for a summary, and "Who is an actor?" for a list."""
     if name.tag is Tag.CLASS:
         return pieces[0].key == "what" and len(pieces) == 3
     return len(pieces) == 3 or (pieces[0].key == "what" and pieces[2].tag is Tag.THE)
-
-
-def _is_whole_list(pieces: Sequence[Piece]) -> bool:
-    """ "And singers with no Grammy?" needs nothing from the question before."""
-    if pieces[0].tag not in (Tag.AND, Tag.NOW, Tag.WHAT_ABOUT):
-        return False
-    head = list(takewhile(lambda each: each.tag in (*ENTITIES, Tag.THE), pieces[1:]))
-    is_kind = bool(head) and head[-1].tag is Tag.CLASS and head[-1].plural
-    return is_kind and any(each.tag is Tag.NOT for each in pieces)
-
-
-def _refers_to_list(pieces: Sequence[Piece]) -> bool:
-    """ "The German ones", "which of them are married?"."""
-    for index, piece in enumerate(pieces):
-        if piece.tag is Tag.ONES and piece.key not in ("one", "there"):
-            before = pieces[:index]
-            return not any(each.plural or each.tag in _HEADED for each in before)
-    return False

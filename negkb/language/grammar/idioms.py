@@ -21,6 +21,7 @@ def without_idioms(pieces: list[Piece]) -> list[Piece]:
         _with_plain_adjectives,
         _with_apostrophe,
         _with_whose,
+        _been_in_as_acted,
         _without_gerund,
     ):
         pieces = rewrite(pieces)
@@ -97,6 +98,14 @@ def _without_gerund(pieces: list[Piece]) -> list[Piece]:
     *start, last = pieces
     if [each.key for each in start[-2:]] == ["with", "no"] and last.tag is Tag.VERB:
         return [*start[:-2], *_said("but not", start[-1]), last]
+    return pieces
+
+
+def _been_in_as_acted(pieces: list[Piece]) -> list[Piece]:
+    """ "What has she been in?" asks for films."""
+    keys = [each.key for each in pieces]
+    if len(keys) == 5 and keys[:2] + keys[3:] == ["what", "has", "been", "in"]:
+        return [*pieces[:3], *_said("act", pieces[3]), pieces[4]]
     return pieces
 
 

@@ -17,6 +17,7 @@ from negkb.language.plausibility import Plausibility, Target
 from negkb.language.wording import NOUNS
 from negkb.question import Condition, Pattern, Question
 
+AMONG_WHOM = 'Among whom? Name a kind, as in "actors without ...".'
 # The kind comes first and the incidentals last, as they do in what is said back.
 _ORDER = {"P31": 0, "P106": 0, "P27": 2, "P495": 2, "P577": 3, "P21": 3}
 # The values of these have proper names, and a common noun needs more than a few uses to be one.
@@ -161,7 +162,7 @@ class Lists:
             kind = self._plausibility.holders(part.pattern).classes
             return Pattern("P31", kind[0]) if len(kind) == 1 else Pattern(property)
         if not of_people:
-            raise part.clause.unclear('Among whom? Name a kind, as in "actors without ...".')
+            raise part.clause.unclear(AMONG_WHOM)
         return Pattern("P31", HUMAN)
 
 

@@ -4,11 +4,11 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from negkb.language.grammar.clauses import Clause
-from negkb.language.lookup import Match
+from negkb.language.lookup import Match, standing
 from negkb.language.pieces import Piece, Tag
 from negkb.language.spelling import slips
 from negkb.language.wording import SEXES
-from negkb.question import Condition, Mention, Pattern, Question
+from negkb.question import Condition, Mention, Pattern, Question, QuestionKind
 
 
 class Reading(NamedTuple):
@@ -25,6 +25,15 @@ class Reading(NamedTuple):
 
 def mention(name: Piece, id: str | None) -> tuple[Mention, ...]:
     return (Mention(id, name.start, name.end),) if id else ()
+
+
+def of_name(name: Piece, kind: QuestionKind, score: float = 0.0) -> Reading:
+    """A question about the best-known bearer of the name."""
+    id = name.candidates[0].id if name.candidates else None
+    rivals = tuple((each.id, standing(each)) for each in name.candidates)
+    namesakes = tuple(each.id for each in name.candidates[1:])
+    question = Question(kind, id, mentions=mention(name, id), namesakes=namesakes)
+    return Reading(score, question, name, rivals)
 
 
 def _spellings(piece: Piece) -> set[str]:

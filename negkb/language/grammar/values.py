@@ -16,6 +16,7 @@ from negkb.question import Condition, Pattern, Question, QuestionKind
 
 # What it costs that no word names the property.
 _BY_TYPE = 1.0
+_LIKELY_SENSE = 1.5
 
 
 def find_anchor(parts: Sequence[Part]) -> Part | None:
@@ -57,8 +58,9 @@ class Values:
         ]
         if pattern.object is None:
             # Which of the senses is meant shows once the conversation supplies the subject.
-            senses = (option.pattern for option in anchor.options[0][1:])
-            asked += [Pattern(each.property, family) for each in senses if each.inverse]
+            best, *rest = anchor.options[0]
+            senses = (each.pattern for each in rest if each.score > best.score - _LIKELY_SENSE)
+            asked += [Pattern(each.property, family, not _is_value(each)) for each in senses]
         last = clause.pieces[-1]
         if last.plural and last.key in KINDS and not self._plausibility.is_held(pattern):
             # "Broadway actors" are no cast.
