@@ -29,6 +29,10 @@ class Unspecified(Enum):
     SOME_VALUE = 1
 
 
+# Looking a member up in its enumeration costs more than most of the loops that test for it.
+NO_VALUE, SOME_VALUE = Unspecified
+
+
 # A plain string is the id of an entity.
 Value: TypeAlias = str | Date | Quantity | Text | Unspecified
 

@@ -15,6 +15,8 @@ from negkb.ids import Keys
 
 Mask = NDArray[np.bool_]
 Scores = NDArray[np.float32]
+# A subject, a property, and an object or None for "any value".
+Absent = tuple[str, str, str | None]
 
 # The confidence that an inferred no takes.
 LEAST_CONFIDENCE = 0.9
@@ -98,8 +100,11 @@ class Inference(Protocol):
     def negatives(self, subject: str) -> Sequence[Estimate]:
         """The subject's top negatives, best first."""
 
+    def estimates(self, statements: Sequence[Absent]) -> Sequence[Estimate | None]:
+        """Score any absent statements. None where the data allows no estimate."""
+
     def estimate(self, subject: str, property: str, object: str | None) -> Estimate | None:
-        """Score any absent statement. None where the data allows no estimate."""
+        return self.estimates([(subject, property, object)])[0]
 
     def confidences(self, among: Keys, property: str, object: str | None) -> Scores:
         """The confidence of `estimate` for many subjects, NaN where there is none."""

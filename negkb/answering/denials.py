@@ -1,7 +1,9 @@
 """The grounds for a no that is stated or entailed. Each gives the sentence that explains it."""
 
+from functools import lru_cache, partial
+
 from negkb.answering.evidence import Evidence, Finding, latest_amounts
-from negkb.entities import COMPLETE_FOR, DENIES, Date, Quantity, Unspecified
+from negkb.entities import COMPLETE_FOR, DENIES, NO_VALUE, Date, Quantity
 from negkb.facts import Facts
 from negkb.knowledge.hierarchy import Hierarchy
 from negkb.knowledge.links import Strength, items
@@ -23,6 +25,7 @@ class Denials:
         self._hierarchy = hierarchy
         self._evidence = evidence
         self._phrases = phrases
+        self._disjoint = lru_cache(1 << 8)(partial(disjoint_regions, facts, hierarchy))
 
     def stated(self, subject: str, pattern: Pattern) -> str | None:
         """No value, a count of zero, or an explicit negative."""
@@ -32,7 +35,7 @@ class Denials:
         known = traits(property)
         for statement in self._facts.statements(subject, property):
             # "No value" with an end was true only for a while.
-            if statement.value is Unspecified.NO_VALUE and not stated_ending(statement):
+            if statement.value is NO_VALUE and not stated_ending(statement):
                 return f'The data states "no value" for {name(property)}.'
         if known.counter and self._evidence.counted(subject, pattern) == 0:
             return f"The data states that the {name(known.counter)} is 0."
@@ -96,7 +99,7 @@ class Denials:
             and isinstance(value, str)
             and pattern.object
         ):
-            return disjoint_regions(self._facts, self._hierarchy, value, pattern.object)
+            return self._disjoint(value, pattern.object)
         return None
 
     def covers(self, property: str, broad: str, narrow: str | None) -> bool:

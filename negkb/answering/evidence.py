@@ -1,12 +1,12 @@
 """Finds what the data shows of a pattern: for one subject in detail, or for many at a glance."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from negkb.entities import Date, Quantity, Rank, Statement, Text, Unspecified, Value
+from negkb.entities import NO_VALUE, SOME_VALUE, Date, Quantity, Rank, Statement, Text, Value
 from negkb.facts import Facts, Mask
 from negkb.ids import Keys
 from negkb.knowledge.hierarchy import Hierarchy
@@ -16,6 +16,7 @@ from negkb.knowledge.time import POINT_IN_TIME, qualifier_date
 from negkb.question import Pattern
 
 _KINSHIP, _NAMED_AS, _SEX = "P1039", "P1932", "P21"
+_Followed = list[tuple[Value, Statement]]
 
 
 class Route(NamedTuple):
@@ -65,7 +66,6 @@ class Evidence:
         self._facts = facts
         self._hierarchy = hierarchy
         self.values = lru_cache(1 << 12)(self._find_values)
-        self._ids = lru_cache(1 << 6)(self._find_ids)
         self.neighbours = lru_cache(1 << 4)(self._find_neighbours)
 
     def findings(self, subject: str, pattern: Pattern) -> list[Finding]:
@@ -97,48 +97,46 @@ class Evidence:
         values = self.values(subject, property, inverse)
         if not values or nesting == "place":
             return list(values)
-        ids = self._ids(subject, property)
-        related = self._hierarchy.related(property, ids, object)
+        ids = [each.value for each in values if type(each.value) is str]
+        related = set(self._hierarchy.related(nesting, ids, object))
         if not related and len(ids) == len(values):
             return []
         return [each for each in values if each.value in related or not isinstance(each.value, str)]
 
-    def _find_ids(self, subject: str, property: str) -> tuple[str, ...]:
-        values = self.values(subject, property, False)
-        return tuple(each.value for each in values if isinstance(each.value, str))
-
     def _find_values(
         self, subject: str, property: str, inverse: bool, only: str | None = None
     ) -> tuple[Finding, ...]:
+        """Given `only`, other entities are passed over without being read."""
         found = []
         for route in routes(property, inverse):
-            for value, statement in self._follow(subject, route, only):
+            follow = self._backwards if route.backwards else self._forwards
+            for value, statement in follow(subject, route.property, only):
                 if route.backwards != inverse and not self._fits(property, subject, value, inverse):
                     continue
-                kin = self._distant_kin(statement) if statement.qualifiers else None
+                kin = self._distant_kin(statement) if _KINSHIP in statement.qualifiers else None
                 found.append(Finding(value, statement, route, None, kin))
         return tuple(found)
 
-    def _follow(
-        self, subject: str, route: Route, only: str | None
-    ) -> Iterator[tuple[Value, Statement]]:
-        """Given `only`, other entities are passed over without being read."""
-        if not route.backwards:
-            for statement in self._facts.statements(subject, route.property):
-                if statement.value is Unspecified.SOME_VALUE:
-                    # Someone without an item may still have a name.
-                    yield (*statement.qualifiers.get(_NAMED_AS, ()), statement.value)[0], statement
-                elif statement.value is not Unspecified.NO_VALUE and only in (
-                    None,
-                    statement.value,
-                ):
-                    yield statement.value, statement
-        elif owners := (only,) if only else self._facts.subjects(route.property, (subject,)):
-            self._facts.prefetch(owners)
-            for owner in owners:
-                for statement in self._facts.statements(owner, route.property):
-                    if statement.value == subject:
-                        yield owner, statement
+    def _forwards(self, subject: str, property: str, only: str | None) -> _Followed:
+        found: _Followed = []
+        for statement in self._facts.statements(subject, property):
+            value = statement.value
+            if value is SOME_VALUE:
+                # Someone without an item may still have a name.
+                found.append(((*statement.qualifiers.get(_NAMED_AS, ()), value)[0], statement))
+            elif value == only or (only is None and value is not NO_VALUE):
+                found.append((value, statement))
+        return found
+
+    def _backwards(self, subject: str, property: str, only: str | None) -> _Followed:
+        owners = (only,) if only else self._facts.subjects(property, (subject,))
+        self._facts.prefetch(owners)
+        return [
+            (owner, statement)
+            for owner in owners
+            for statement in self._facts.statements(owner, property)
+            if statement.value == subject
+        ]
 
     def _fits(self, property: str, subject: str, value: Value, inverse: bool) -> bool:
         sex, parent = traits(property).object_sex, subject if inverse else value

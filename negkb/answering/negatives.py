@@ -1,12 +1,14 @@
 """What is notably not true of a subject, by itself or beside another."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import product
 
 from negkb.answer import Answer, Item
 from negkb.answering.reading import reading
 from negkb.answering.rumours import Negative, negative_item, with_rumours
 from negkb.answering.verdicts import Judge, Judgement
-from negkb.entities import DENIES, Quantity, Unspecified
+from negkb.entities import DENIES, NO_VALUE, Quantity
 from negkb.facts import Estimate
 from negkb.knowledge.properties import COUNTED_BY, traits
 from negkb.querylog.hearsay import Hearsay
@@ -46,7 +48,7 @@ def answer_difference(
     ]
     judge.facts.prefetch(each.object for each in asked if each.object)
     named = [each for each in asked if each.object and judge.facts.label(each.object)]
-    judged = [(pattern, judge.judge(other, pattern)) for pattern in named]
+    judged = zip(named, judge.judge_all(product([other], named)), strict=True)
     lacked = [pair for pair in judged if not pair[1].suspected]
     lacked.sort(key=lambda pair: (pair[1].verdict != "no", -(pair[1].peer_share or 0)))
     headline = f"True of {name(subject)}, and not recorded of {name(other)}:"
@@ -73,12 +75,12 @@ def ranked_negatives(
     judge: Judge, subject: str, estimates: Sequence[Estimate] | None = None
 ) -> Iterator[tuple[Pattern, Judgement]]:
     """What the data denies, then what peers suggest, less whatever the verdict rules contradict."""
-    candidates = dict.fromkeys(_stated(judge, subject))
     estimates = judge.inference.negatives(subject) if estimates is None else estimates
     judge.facts.prefetch(each.object for each in estimates if each.object)
-    for estimate in estimates:
-        candidates.setdefault(Pattern(estimate.property, estimate.object, tense="ever"), estimate)
-    judged = ((each, judge.judge(subject, each, known)) for each, known in candidates.items())
+    known = {(subject, each.property, each.object): each for each in estimates}
+    candidates = dict.fromkeys((*_stated(judge, subject), *(each[1:] for each in known)))
+    patterns = [_ever(*each) for each in candidates]
+    judged = zip(patterns, judge.judge_all(product([subject], patterns), known), strict=True)
     kept = [
         (pattern, judgement)
         for pattern, judgement in judged
@@ -94,19 +96,24 @@ def ranked_negatives(
     return iter(kept)
 
 
-def _stated(judge: Judge, subject: str) -> Iterator[Pattern]:
+@lru_cache(1 << 14)
+def _ever(property: str, object: str | None) -> Pattern:
+    return Pattern(property, object, tense="ever")
+
+
+def _stated(judge: Judge, subject: str) -> Iterator[tuple[str, str | None]]:
     entity = judge.facts.entity(subject)
     for property, statements in (entity.claims if entity else {}).items():
         known = traits(property)
         for value, _, qualifiers in statements:
             if property == DENIES and isinstance(value, str):
-                yield from (Pattern(str(each), value, tense="ever") for each in qualifiers[DENIES])
+                yield from ((str(each), value) for each in qualifiers[DENIES])
             elif property in COUNTED_BY and isinstance(value, Quantity) and value.amount == 0:
-                yield Pattern(COUNTED_BY[property], tense="ever")
-            elif value is Unspecified.NO_VALUE and not (known.everyone or known.housekeeping):
+                yield COUNTED_BY[property], None
+            elif value is NO_VALUE and not (known.everyone or known.housekeeping):
                 definition = judge.facts.entity(property)
                 if definition and definition.datatype == "wikibase-item":
-                    yield Pattern(property, tense="ever")
+                    yield property, None
 
 
 def _is_asked(judge: Judge, question: Question, pattern: Pattern) -> bool:

@@ -1,8 +1,10 @@
-"""The verdict rules. Every command, the bot and every list go through `Judge.judge`."""
+"""The verdict rules. Every command, the bot and every list go through `Judge.judge_all`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import product, starmap
 from math import prod
+from types import MappingProxyType
 from typing import Literal, NamedTuple
 
 from negkb.answer import Basis, Verdict
@@ -10,8 +12,8 @@ from negkb.answering.corrections import Corrections
 from negkb.answering.denials import Denials
 from negkb.answering.evidence import Evidence, Finding
 from negkb.answering.reasons import Reasons, not_recorded
-from negkb.entities import Unspecified
-from negkb.facts import LEAST_CONFIDENCE, UNSURE, Estimate, Facts, Inference
+from negkb.entities import SOME_VALUE
+from negkb.facts import LEAST_CONFIDENCE, UNSURE, Absent, Estimate, Facts, Inference
 from negkb.knowledge.hierarchy import Hierarchy
 from negkb.knowledge.links import Strength
 from negkb.knowledge.phrases import Phrases
@@ -20,6 +22,10 @@ from negkb.knowledge.time import END, START, Ending, death, qualifier_date, stat
 from negkb.question import Pattern
 
 _CORRECTED = "The operator's corrections say so."
+_NONE_KNOWN: Mapping[Absent, Estimate] = MappingProxyType({})
+
+# A subject, and what is asked of it.
+Case = tuple[str, Pattern]
 
 
 class Judgement(NamedTuple):
@@ -53,7 +59,7 @@ def _hinted(why: str, *, suspected: bool = False) -> Judgement:
     return Judgement("unknown", None, None, why, None, suspected, "hint")
 
 
-def _forwards(subject: str, pattern: Pattern) -> tuple[str, Pattern]:
+def _forwards(subject: str, pattern: Pattern) -> Case:
     if pattern.inverse and pattern.object:
         return pattern.object, replace(pattern, object=subject, inverse=False)
     return subject, pattern
@@ -76,17 +82,31 @@ class Judge:
         self.denials = Denials(facts, self.hierarchy, self.evidence, self.phrases)
         self.reasons = Reasons(self.phrases)
 
-    def judge(self, subject: str, pattern: Pattern, estimate: Estimate | None = None) -> Judgement:
-        """Pass the estimate where it is at hand already."""
-        subject, pattern = _forwards(subject, pattern)
-        judgement = self.from_data(subject, pattern)
-        aside = judgement.aside
-        if judgement.grounds != "data" and self.is_inferable(pattern):
-            estimate = estimate or self.inference.estimate(
-                subject, pattern.property, pattern.object
-            )
-            judgement = self._with_peers(judgement, estimate) if estimate else judgement
-        return judgement._replace(why=f"{judgement.why} {aside}") if aside else judgement
+    def judge(self, subject: str, pattern: Pattern) -> Judgement:
+        return self.judge_all([(subject, pattern)])[0]
+
+    def judge_all(
+        self, cases: Iterable[Case], known: Mapping[Absent, Estimate] = _NONE_KNOWN
+    ) -> list[Judgement]:
+        """Peers are asked about all cases at once, but for those whose estimates are known."""
+        judgements, absent = [], {}
+        for place, (subject, pattern) in enumerate(starmap(_forwards, cases)):
+            judgements.append(judgement := self.from_data(subject, pattern))
+            if judgement.grounds != "data" and self.is_inferable(pattern):
+                absent[place] = subject, pattern.property, pattern.object
+        estimates: Mapping[Absent, Estimate | None] = known
+        if wanted := [each for each in absent.values() if each not in known]:
+            estimates = {
+                **known,
+                **dict(zip(wanted, self.inference.estimates(wanted), strict=True)),
+            }
+        for place, judgement in enumerate(judgements):
+            if place in absent and (estimate := estimates[absent[place]]):
+                judgements[place] = self._with_peers(judgement, estimate)
+            if judgement.aside:
+                why = f"{judgements[place].why} {judgement.aside}"
+                judgements[place] = judgements[place]._replace(why=why)
+        return judgements
 
     def from_data(self, subject: str, pattern: Pattern) -> Judgement:
         """The verdict before peers are asked, which is all that it takes to find a yes."""
@@ -106,9 +126,12 @@ class Judge:
 
     def judge_any(self, subject: str, patterns: Sequence[Pattern]) -> Judgement:
         """Does any of the patterns hold?"""
-        judgements = [self.judge(subject, pattern) for pattern in patterns]
-        held = next((each for each in judgements if each.verdict == "yes"), None)
-        return held or all_denied(judgements)
+        return self.judge_any_of([subject], patterns)[0]
+
+    def judge_any_of(self, subjects: Sequence[str], patterns: Sequence[Pattern]) -> list[Judgement]:
+        """`judge_any` for each of the subjects."""
+        judgements, step = self.judge_all(product(subjects, patterns)), len(patterns)
+        return [any_holds(judgements[at : at + step]) for at in range(0, len(judgements), step)]
 
     def findings(self, subject: str, pattern: Pattern) -> list[Finding]:
         """The evidence, less what the operator has struck out."""
@@ -236,7 +259,7 @@ class Judge:
             return self.reasons.vague(pattern, values[0]) if values else None
         for each in self.evidence.neighbours(subject, pattern.property, False, pattern.object):
             value = each.value
-            if value is Unspecified.SOME_VALUE:
+            if value is SOME_VALUE:
                 return self.reasons.vague(pattern, each)
             if is_place and not self.denials.apart(value, pattern):
                 return self.reasons.not_apart(pattern, each)
@@ -262,10 +285,11 @@ class Judge:
         return Judgement("unknown", None, confidence, why, share, False, "peers")
 
 
-def all_denied(judgements: Sequence[Judgement]) -> Judgement:
-    """The verdict that any of these holds, given that none of them is a yes."""
+def any_holds(judgements: Sequence[Judgement]) -> Judgement:
     if len(judgements) == 1:
         return judgements[0]
+    if held := next((each for each in judgements if each.verdict == "yes"), None):
+        return held
     weakest = min(judgements, key=lambda each: (each.verdict == "no", each.confidence or 0))
     confidences = [each.confidence for each in judgements if each.confidence is not None]
     confidence = round(prod(confidences), 4) if len(confidences) == len(judgements) else None

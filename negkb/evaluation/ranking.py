@@ -43,7 +43,7 @@ def measure_rankings(store: Store, scratch: Path) -> dict[str, object]:
     ensemble, inference = Ensemble(matrix, Options()), StoredInference(store)
     features = ensemble.features(subjects, items)
     uniform = ensemble.uniform(features)
-    estimates = [inference.estimate(*each) for each in negatives]
+    estimates = inference.estimates(negatives)
     scores = {
         # All tied, which counts as the mean over every order.
         "random": np.zeros(len(grades)),

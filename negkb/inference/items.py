@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from negkb.store.columns import Rows
+from negkb.store.keys import ranges
 
 Floats = NDArray[np.float32]
 Codes = NDArray[np.int64]
@@ -112,11 +113,7 @@ class Lists(NamedTuple):
 
     def positions(self, rows: NDArray[Any]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
         """Where these rows' values are, and where each row begins among those."""
-        lengths = self.lengths(rows)
-        firsts = np.cumsum(lengths, dtype=np.intp) - lengths
-        positions = np.repeat(self.starts.take(rows) - firsts, lengths)
-        positions += np.arange(len(positions))
-        return positions, firsts
+        return ranges(self.starts.take(rows), self.lengths(rows))
 
     def gather(self, rows: NDArray[Any]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
         """These rows' values, ready to index with, and where each row begins among them."""

@@ -16,7 +16,6 @@ from negkb.inference.items import ANY, Codes, any_code, encode, find, objects_of
 from negkb.knowledge.properties import HUMAN, traits
 from negkb.store.columns import NO_VALUE, Rows
 from negkb.store.reader import Store
-from negkb.store.records import DESCRIPTION
 
 Sparse: TypeAlias = Any
 
@@ -133,9 +132,8 @@ class Matrix:
 
     def read_descriptions(self) -> dict[int, str]:
         """By row, for the subjects that have more than a class."""
-        texts = ((row, record[DESCRIPTION]) for row, record in self.store.records())
-        is_described = (self.degrees > 1).data
-        return {row: text for row, text in texts if text and is_described[row]}
+        described = self.store.terms(np.flatnonzero(self.degrees > 1).tolist())
+        return {row: terms.description for row, terms in described if terms.description}
 
     @cached_property
     def people(self) -> Rows:

@@ -24,7 +24,9 @@ class FileEmbeddings:
 
     def __init__(self, store: Store, path: Path) -> None:
         titles = {
-            title.replace(" ", "_").encode(): row for row, _, _, title in store.terms() if title
+            terms.title.replace(" ", "_").encode(): row
+            for row, terms in store.terms()
+            if terms.title
         }
         found = {}
         with reading(path) as blocks:

@@ -6,10 +6,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from negkb.facts import Mask
 from negkb.inference.candidates import CandidateFinder, Candidates, most_candidates
 from negkb.inference.eligibility import Eligibility
-from negkb.inference.items import Floats, joined, split_by
+from negkb.inference.items import Floats, joined
 from negkb.inference.matrix import Matrix
 from negkb.inference.scoring import Scorer
 from negkb.inference.selection import select
@@ -60,22 +59,17 @@ class Ranker:
         confidence, expectation = np.zeros((2, size), dtype=np.float32)
         first, second = np.zeros((2, size), dtype=np.int32)
         count, total = np.zeros((2, size), dtype=np.int8)
-        for item, at in split_by(found.items):
-            subjects = found.subjects[at]
-            score, having = self._scorer.many(subjects, self._scorer.gatherer.item_target(item))
+        for at, pairs in self._scorer.targets.pair(found.subjects, found.items):
+            score = self._scorer.score(pairs)
             evidence = score.evidence
-            is_foreign = evidence.peers_with_property + evidence.values == 0
-            if is_universal[item]:
-                # Which value it has is then the very thing that is missing.
-                is_foreign = evidence.values == 0
+            # Of what everyone has, which value it is is then the very thing that is missing.
+            is_foreign = (evidence.values == 0) & (
+                (evidence.peers_with_property == 0) | pairs.of_items(is_universal)
+            )
             confidence[at] = score.confidence
             expectation[at] = np.where(score.untimely | is_foreign, np.nan, score.expectation)
             count[at], total[at] = evidence.peers_with_item, evidence.peers
-            first[at], second[at] = _take_first(having), _take_first(having)
-        first, second = (
-            np.where(count > place, self._peers[found.subjects, each], -1)
-            for place, each in enumerate((first, second))
-        )
+            first[at], second[at] = self._scorer.examples(pairs, score)
         confidence[self._eligibility.is_promised(found.subjects, found.items)] = 1
         share = count / total.clip(min=1)
         in_sequence = found.evidence == BY_SEQUENCE
@@ -90,13 +84,6 @@ class Ranker:
         entries["first"] = np.where(in_sequence, found.latest, first)
         entries["second"] = np.where(in_sequence, -1, second)
         return entries
-
-
-def _take_first(marks: Mask) -> NDArray[np.intp]:
-    """The first marked place in each row, whose mark is cleared."""
-    places: NDArray[np.intp] = marks.argmax(axis=1)
-    marks[np.arange(len(marks)), places] = False
-    return places
 
 
 def collect(parts: Iterable[Ranked], rows: int) -> Negatives:

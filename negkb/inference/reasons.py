@@ -85,9 +85,11 @@ class Reasons:
         ending = self._wording(item, self.ids(item)[1] is None)[2]
         return f"Unlike {share} {previous}{self._ending([latest], count, ending)}"
 
-    def by_death(self, subject: int, founded: float, first_recorded: float) -> str | None:
+    def by_death(self, subject: int, item: int) -> str | None:
         """None unless the subject was gone before it began."""
-        died, gone = self._tables.eras.died.item(subject), self._tables.eras.gone.item(subject)
+        eras = self._tables.eras
+        died, gone = eras.died.item(subject), eras.gone.item(subject)
+        founded, first_recorded = eras.founded.item(item), eras.first_recorded.item(item)
         if gone < founded:
             beginning = f"it was established in {founded:.0f}"
         elif gone < first_recorded:

@@ -1,14 +1,16 @@
 """Scores absent statements from the tables. Builds and answers share it."""
 
-from math import nan
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from numpy.typing import NDArray
+import numpy as np
 
 from negkb.facts import Mask
 from negkb.inference.confidence import confidence, recorded_odds
-from negkb.inference.evidence import Evidence, Gatherer, Target
+from negkb.inference.evidence import Evidence, gather
+from negkb.inference.items import Floats
 from negkb.inference.tables import Completeness, Eras, Holdings, Predictor
+from negkb.inference.targets import Pairs, Targets
+from negkb.store.columns import Rows
 
 # Honours are sometimes given after death, and the first may not be on record.
 _POSTHUMOUS_YEARS, _UNRECORDED_YEARS = 5, 25
@@ -18,14 +20,16 @@ _TELLING_LOG_ODDS = 2
 
 
 class Score(NamedTuple):
-    """Numbers for one subject, or arrays for many."""
+    """An entry for each pair."""
 
     evidence: Evidence
-    confidence: Any
+    # Which of the subject's peers have the item.
+    having: Mask
+    confidence: Floats
     # The chance that a subject like this one has it on record.
-    expectation: Any
+    expectation: Floats
     # Whether the subject's era makes it pointless.
-    untimely: Any
+    untimely: Mask
 
 
 class Scorer:
@@ -38,39 +42,35 @@ class Scorer:
         *,
         is_asked: bool,
     ) -> None:
-        self.gatherer = Gatherer(holdings, predictor)
-        self._network = predictor.network
-        self._completeness = completeness
-        self._eras = eras
+        self.targets = Targets(holdings, predictor)
+        self._holdings, self._predictor = holdings, predictor
+        self._completeness, self._eras = completeness, eras
         self._is_asked = is_asked
 
-    def one(self, subject: int, target: Target) -> tuple[Score, list[int]]:
-        evidence, peers = self.gatherer.one(subject, target)
-        born, died, gone = self._eras[:3]
-        years = born.item(subject), died.item(subject), gone.item(subject)
-        return self._score(target, evidence, *years), peers
+    def score(self, pairs: Pairs) -> Score:
+        evidence, having = gather(self._holdings, self._predictor.clues, pairs)
+        odds = recorded_odds(self._predictor.network, pairs, evidence)
+        found = confidence(self._completeness, pairs, evidence, odds, is_asked=self._is_asked)
+        born, died, gone = (years.take(pairs.subjects) for years in self._eras[:3])
+        founded, first, ended = map(pairs.of_items, self._eras[3:6])
+        # An item's years don't speak for the other items of its target.
+        is_dated = pairs.spread(pairs.is_whole)
+        impossible = (died + _POSTHUMOUS_YEARS < founded) | (died + _UNRECORDED_YEARS < first)
+        np.maximum(found, IMPOSSIBLE, out=found, where=impossible & is_dated)
+        untimely = (gone < founded) | (gone < first) | (ended < born + _CHILDHOOD)
+        return Score(evidence, having, found, odds / (1 + odds), untimely & is_dated)
 
-    def many(self, subjects: NDArray[Any], target: Target) -> tuple[Score, Mask]:
-        evidence, peers = self.gatherer.many(subjects, target)
-        return self._score(target, evidence, *(each[subjects] for each in self._eras[:3])), peers
+    def examples(self, pairs: Pairs, score: Score) -> tuple[Rows, Rows]:
+        """The closest peer who has the item, and the next, or -1."""
+        having, each = score.having.copy(), np.arange(len(pairs.subjects))
+        first = having.argmax(axis=1)
+        having[each, first] = False
+        peers, count = self._holdings.peers, score.evidence.peers_with_item
+        return (
+            np.where(count > 0, peers[pairs.subjects, first], -1),
+            np.where(count > 1, peers[pairs.subjects, having.argmax(axis=1)], -1),
+        )
 
     def can_deny_all(self) -> Mask:
         """For each "any" item, whether it is recorded well enough for its absence to tell."""
         return self._completeness.any_log_odds > _TELLING_LOG_ODDS
-
-    def years(self, target: Target) -> tuple[float, float, float]:
-        """When it was founded, was first recorded, and ended. NaN where unknown."""
-        if not target.is_whole:
-            return nan, nan, nan
-        founded, first_recorded, ended = self._eras[3:6]
-        item = target.item
-        return founded.item(item), first_recorded.item(item), ended.item(item)
-
-    def _score(self, target: Target, evidence: Evidence, born: Any, died: Any, gone: Any) -> Score:
-        odds = recorded_odds(self._network, target, evidence)
-        found = confidence(self._completeness, target, evidence, odds, is_asked=self._is_asked)
-        founded, first, ended = self.years(target)
-        impossible = (died + _POSTHUMOUS_YEARS < founded) | (died + _UNRECORDED_YEARS < first)
-        found = found + impossible * (found < IMPOSSIBLE) * (IMPOSSIBLE - found)
-        untimely = (gone < founded) | (gone < first) | (ended < born + _CHILDHOOD)
-        return Score(evidence, found, odds / (1 + odds), untimely)

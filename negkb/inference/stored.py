@@ -1,19 +1,20 @@
 """Inference from the files that `write_inference` left in a store."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from operator import itemgetter
 
 import numpy as np
 
 from negkb.errors import LookupFailedError
-from negkb.facts import Estimate, Scores
+from negkb.facts import Absent, Estimate, Inference, Scores
 from negkb.ids import Keys
-from negkb.inference.evidence import Target
 from negkb.inference.families import AWARDS
 from negkb.inference.interest import appeal
 from negkb.inference.items import ANY, Lists, encode, find_one, reduce_runs
 from negkb.inference.reasons import Reasons
-from negkb.inference.scoring import Scorer
+from negkb.inference.scoring import Score, Scorer
 from negkb.inference.tables import (
     BY_GROUP,
     BY_PEERS,
@@ -22,6 +23,7 @@ from negkb.inference.tables import (
     Tables,
     load_tables,
 )
+from negkb.inference.targets import Pairs, Target
 from negkb.knowledge.hierarchy import Hierarchy
 from negkb.knowledge.links import Strength
 from negkb.knowledge.properties import traits
@@ -35,9 +37,7 @@ _LEAST_PART, _LEAST_SURPRISE, _UNTIMELY = 0.05, 0.002, 0.001
 _STILL_ACTIVE = 0.62
 
 
-class StoredInference:
-    """Offers `Inference`."""
-
+class StoredInference(Inference):
     def __init__(self, store: Store, hierarchy: Hierarchy | None = None) -> None:
         self._store = store
         self._hierarchy = hierarchy or Hierarchy(store)
@@ -45,6 +45,7 @@ class StoredInference:
         self._scorer = Scorer(*tables[:4], is_asked=True)
         self._listed = Lists(tables.negatives.starts, tables.negatives.entries["item"])
         self._listed_confidences = tables.negatives.entries["confidence"]
+        self._first_peers = tables.holdings.peers[:, 0].data
         self._reasons = Reasons(store, tables)
         self._items = lru_cache(1 << 15)(self._find_items)
         self._target = lru_cache(1 << 15)(self._find_target)
@@ -71,27 +72,20 @@ class StoredInference:
             found.append(Estimate(property, object, confidence, interest, why, share))
         return found
 
-    def estimate(self, subject: str, property: str, object: str | None) -> Estimate | None:
-        row = self._store.row(subject)
-        if row is None or self._tables.holdings.peers.item(row, 0) < 0:
-            return None
-        if (target := self._target(property, object)) is None:
-            return None
-        score, peers = self._scorer.one(row, target)
-        count, total = len(peers), score.evidence.peers
-        reasons = self._reasons
-        why = reasons.by_death(row, *self._scorer.years(target)[:2]) if score.untimely else None
-        if why is None:
-            why = reasons.by_peers(
-                target.item, target.is_any, reasons.kind(row), count, total, peers
-            )
-        interest = 0 if score.untimely else appeal(property) * float(score.expectation) ** 0.5
-        confidence = float(score.confidence)
-        # What `negatives` says must still hold when it is asked.
-        if target.is_whole and target.item in (listed := self._listed.at(row).tolist()):
-            at = self._listed.starts[row] + listed.index(target.item)
-            confidence = self._listed_confidences.item(at)
-        return Estimate(property, object, confidence, interest, why, count / total)
+    def estimates(self, statements: Sequence[Absent]) -> Sequence[Estimate | None]:
+        found: list[Estimate | None] = [None] * len(statements)
+        rows, runs = [self._store.row(each[0]) for each in statements], defaultdict(list)
+        for place, (row, statement) in enumerate(zip(rows, statements, strict=True)):
+            if row is not None and self._first_peers[row] >= 0:
+                runs[statement[1:]].append(place)
+        by_property = sorted(runs, key=itemgetter(0))
+        targets = {key: target for key in by_property if (target := self._target(*key))}
+        if places := [place for key in targets for place in runs[key]]:
+            subjects = np.array([rows[place] for place in places], dtype=np.int32)
+            pairs = Pairs(subjects, [*targets.values()], [len(runs[key]) for key in targets])
+            for place, estimate in zip(places, self._explain(pairs, targets), strict=True):
+                found[place] = estimate
+        return found
 
     def confidences(self, among: Keys, property: str, object: str | None) -> Scores:
         return self._scores(among.tobytes(), property, object)[0].copy()
@@ -123,19 +117,43 @@ class StoredInference:
         if (target := self._target(property, object)) is None:
             return confidence, expectation, weight
         at = np.flatnonzero((rows >= 0) & (self._tables.holdings.peers[rows, 0] >= 0))
-        rows = rows[at]
-        score, _ = self._scorer.many(rows, target)
+        if not len(rows := rows[at]):
+            return confidence, expectation, weight
+        score = self._score(Pairs(rows, [target], [len(rows)]))
         confidence[at], expectation[at] = score.confidence, score.expectation
         if property in AWARDS:
             weight[:] = _STILL_ACTIVE
             weight[at[self._tables.eras.is_past[rows]]] = 1
         weight[at[score.untimely]] = _UNTIMELY
-        if target.is_whole:
-            positions, firsts = self._listed.positions(rows)
-            listed = np.flatnonzero(self._listed.values[positions] == target.item)
-            owners = firsts.searchsorted(listed, side="right") - 1
-            confidence[at[owners]] = self._listed_confidences[positions[listed]]
         return confidence, expectation, weight
+
+    def _score(self, pairs: Pairs) -> Score:
+        score = self._scorer.score(pairs)
+        # What `negatives` says must still hold when it is asked.
+        positions, firsts = self._listed.positions(pairs.subjects)
+        asked = pairs.spread(np.where(pairs.is_whole, pairs.items, -1))
+        if len(asked) > 1:
+            asked = asked.repeat(self._listed.lengths(pairs.subjects))
+        listed = np.flatnonzero(self._listed.values[positions] == asked)
+        owners = firsts.searchsorted(listed, side="right") - 1
+        score.confidence[owners] = self._listed_confidences[positions[listed]]
+        return score
+
+    def _explain(self, pairs: Pairs, names: Iterable[tuple[str, str | None]]) -> Iterator[Estimate]:
+        score, reasons = self._score(pairs), self._reasons
+        counts = (
+            each.astype(int) for each in (score.evidence.peers_with_item, score.evidence.peers)
+        )
+        columns = (pairs.subjects, *score[2:], *counts, *self._scorer.examples(pairs, score))
+        rows = [*zip(*(each.tolist() for each in columns), strict=True)]
+        for (property, object), target, run in zip(names, pairs.targets, pairs.runs, strict=True):
+            item, most = target.item, appeal(property)
+            for subject, confidence, expectation, untimely, count, total, *peers in rows[run]:
+                why = (untimely and reasons.by_death(subject, item)) or reasons.by_peers(
+                    item, target.is_any, reasons.kind(subject), count, total, peers
+                )
+                interest = 0 if untimely else most * expectation**0.5
+                yield Estimate(property, object, confidence, interest, why, count / total)
 
     def _centrality(self, rows: Rows, items: Sequence[int]) -> Scores:
         """The same for all, unless the items are occupations or classes."""
@@ -166,6 +184,6 @@ class StoredInference:
         if not any_item or (object is None and traits(property).everyone):
             return None
         try:
-            return self._scorer.gatherer.target(any_item[0], self._items(property, object))
+            return self._scorer.targets.of(any_item[0], self._items(property, object))
         except LookupFailedError:
             return None

@@ -3,17 +3,17 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
 from negkb.inference.associations import choose_targets, fit_associations
 from negkb.inference.clues import Clues, commonest
 from negkb.inference.confidence import features, peer_odds
-from negkb.inference.evidence import OWN_BIASES, TARGET_FEATURES, Evidence, Gatherer
-from negkb.inference.items import ANY, Floats, Lists, split_by
+from negkb.inference.evidence import Evidence, gather
+from negkb.inference.items import ANY, Floats, Lists
 from negkb.inference.matrix import Matrix, Sparse, binary, entries_at, ones_at, rows_of
 from negkb.inference.similarity import Kinds, find_peers
 from negkb.inference.tables import FEWEST_STATEMENTS, Holdings, Network, Predictor
+from negkb.inference.targets import OWN_BIASES, TARGET_FEATURES, Targets
 from negkb.store.columns import Rows
 
 HIDDEN_SHARE = 0.2
@@ -82,17 +82,18 @@ def _train_thinned(
     found = (matrix.held[trainees] - thinned.held[trainees])[:, targets]
     network = untrained
     if found.nnz >= _FEWEST_FINDS:
-        gatherer = Gatherer(holdings_of(thinned, kinds, peers), predictor)
+        holdings = holdings_of(thinned, kinds, peers)
         counts = peer_counts(peers[trainees], thinned.held[:, targets])
         held = thinned.held[trainees][:, targets]
-        drawn = _draw(counts, held, found, random)
-        network = _fit(untrained, _examples(gatherer, trainees, targets, *drawn), random)
+        rows, columns, *drawn = _draw(counts, held, found, random)
+        examples = _examples(holdings, predictor, trainees[rows], targets[columns], *drawn)
+        network = _fit(untrained, examples, random)
     return predictor._replace(network=network)
 
 
 def _draw(
     counts: Sparse, held: Sparse, found: Sparse, random: np.random.Generator
-) -> tuple[Rows, Rows, NDArray[np.float64], Floats]:
+) -> tuple[Rows, Rows, Floats, Floats]:
     """Every hidden fact and a sample of the other absent ones, with the chance of being drawn."""
     subjects, targets = counts.shape
     near = random.random(counts.nnz) < counts.data * _CHANCE_PER_PEER
@@ -112,23 +113,21 @@ def _draw(
 
 
 def _examples(
-    gatherer: Gatherer,
-    trainees: NDArray[np.intp],
-    targets: Rows,
-    rows: Rows,
-    columns: Rows,
-    chances: NDArray[np.float64],
+    holdings: Holdings,
+    predictor: Predictor,
+    subjects: Rows,
+    items: Rows,
+    chances: Floats,
     was_hidden: Floats,
 ) -> Examples:
-    gathered = np.empty((len(Evidence._fields), len(rows)), dtype=np.float32)
-    items = np.empty((len(rows), TARGET_FEATURES), dtype=np.float32)
-    for column, at in split_by(columns):
-        target = gatherer.item_target(int(targets[column]))
-        gathered[:, at], _ = gatherer.many(trainees[rows[at]], target)
-        items[at] = target.features
+    gathered = np.empty((len(Evidence._fields), len(items)), dtype=np.float32)
+    of_targets = np.empty((len(items), TARGET_FEATURES), dtype=np.float32)
+    for at, pairs in Targets(holdings, predictor).pair(subjects, items):
+        gathered[:, at], _ = gather(holdings, predictor.clues, pairs)
+        of_targets[at] = pairs.spread(pairs.features())
     evidence = Evidence(*gathered)
     offsets = np.log(peer_odds(evidence) * HIDDEN_SHARE / chances).astype(np.float32)
-    return Examples(features(evidence), items, offsets, was_hidden)
+    return Examples(features(evidence), of_targets, offsets, was_hidden)
 
 
 def _untrained(random: np.random.Generator) -> Network:

@@ -1,16 +1,17 @@
 """Which values stand for which: a film actor is an actor, and Best Actor is an Oscar."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Set
+from collections.abc import Iterable, Mapping, Set
 from functools import lru_cache
-from typing import NamedTuple
+
+import msgspec
 
 from negkb.errors import LookupFailedError
 from negkb.facts import Facts
 from negkb.knowledge import kinship
 from negkb.knowledge.links import Link, Strength, items
 from negkb.knowledge.properties import Nesting, traits
-from negkb.knowledge.states import MODERN_STATE
+from negkb.knowledge.states import COVERED_STATES
 from negkb.knowledge.steps import LADDERS, Step
 
 MOST_NARROWER = 50_000
@@ -20,11 +21,12 @@ _HONORARY_CLASS = "Q96474707"
 _HONORARY_AWARDS = frozenset(("Q844273", "Q202051", "Q640353"))
 
 
-class _Node(NamedTuple):
-    ancestors: Mapping[str, Link]
+class _Node(msgspec.Struct, gc=False):
+    # Where its steps lead. The paths leave the value itself out, so that siblings can share them.
+    above: Mapping[str, Link]
     # By its name, one value can only stand for another whose needs meet its offers.
-    offers: frozenset[str]
-    needs: frozenset[str]
+    offers: frozenset[str] = frozenset()
+    needs: frozenset[str] = frozenset()
 
 
 class Hierarchy:
@@ -34,11 +36,12 @@ class Hierarchy:
         self._is_whole = is_whole
         self._used = lru_cache(1 << 8)(lambda property: frozenset(facts.objects(property)))
         self._steps = lru_cache(1 << 16)(self._find_steps)
+        self._above = lru_cache(1 << 15)(self._climb)
         self._node = lru_cache(1 << 16)(self._make_node)
-        self._together = lru_cache(1 << 6)(self._join_nodes)
-        self._names = lru_cache(1 << 14)(self._find_names)
+        self._names = lru_cache(1 << 15)(self._find_names)
+        self._by_name = lru_cache(1 << 16)(self._compare_names)
         self._index = lru_cache(1 << 8)(self._index_names)
-        self._link = lru_cache(1 << 16)(self._find_link)
+        self.broader = lru_cache(1 << 13)(self._find_broader)
         self.narrower = lru_cache(1 << 15)(self._find_narrower)
 
     def link(self, property: str, value: str, object: str) -> Link | None:
@@ -46,105 +49,94 @@ class Hierarchy:
         if value == object:
             return Link(Strength.SURE, (value,))
         nesting = traits(property).nesting
-        if nesting is None or not _may_lead(
-            self._node(nesting, value), object, self._node(nesting, object)
-        ):
-            return None
-        return self._link(nesting, value, object)
-
-    def related(self, property: str, values: tuple[str, ...], object: str) -> set[str]:
-        """A quick sieve: the values that may have a link to the object, or from it."""
-        nesting = traits(property).nesting
         if nesting is None:
-            return {value for value in values if value == object}
-        node, target = self._node, self._node(nesting, object)
-        together = self._together(nesting, values)
-        if not _may_lead(together, object, target) and (
-            target.offers.isdisjoint(together.needs) and target.ancestors.keys().isdisjoint(values)
+            return None
+        node = self._node(nesting, value)
+        best = node.above.get(object)
+        if (best is None or best.strength < Strength.SURE) and not node.offers.isdisjoint(
+            self._node(nesting, object).needs
         ):
-            return set()
-        return {
+            best = self._link_by_names(nesting, value, object, best)
+        if best is None:
+            return None
+        is_honorary = nesting == "award" and self._is_honorary(value, object)
+        return Link(Strength.HONORARY if is_honorary else best.strength, (value, *best.path))
+
+    def related(self, nesting: Nesting, values: Iterable[str], object: str) -> list[str]:
+        """A quick sieve: the values that may have a link to the object, or from it."""
+        target = self._node(nesting, object)
+        return [
             value
             for value in values
-            if _may_lead(source := node(nesting, value), object, target)
-            or _may_lead(target, value, source)
-        }
+            if value == object
+            or value in target.above
+            or object in (node := self._node(nesting, value)).above
+            or not (node.offers.isdisjoint(target.needs) and node.needs.isdisjoint(target.offers))
+        ]
 
-    def broader(self, property: str, value: str) -> Mapping[str, Link]:
+    def _find_broader(self, property: str, value: str) -> Mapping[str, Link]:
         """What the value stands for, itself included."""
-        nesting = traits(property).nesting
-        if nesting is None:
-            return {value: Link(Strength.SURE, (value,))}
-        node = self._node(nesting, value)
-        candidates = {*node.ancestors, *self._namesakes(property, nesting, node.offers, True)}
-        links = {each: self.link(property, value, each) for each in sorted(candidates)}
-        return {each: link for each, link in links.items() if link}
+        found = {value}
+        if nesting := traits(property).nesting:
+            node = self._node(nesting, value)
+            found.update(node.above, self._namesakes(property, nesting, node.offers, True))
+        return {each: link for each in sorted(found) if (link := self.link(property, value, each))}
 
     def _find_narrower(self, property: str, object: str) -> Mapping[str, Link]:
         """What stands for the object, itself included."""
-        nesting = traits(property).nesting
-        if nesting is None:
-            return {object: Link(Strength.SURE, (object,))}
-        namesakes = self._namesakes(property, nesting, self._node(nesting, object).needs, False)
-        found = {
-            object,
-            *(id for id in namesakes if self._by_name(nesting, id, object) is not None),
-        }
-        found.update(state for state, modern in MODERN_STATE.items() if modern == object)
-        ladder, level = LADDERS[nesting], set(found)
+        known, found = traits(property), {object}
+        if nesting := known.nesting:
+            namesakes = self._namesakes(property, nesting, self._node(nesting, object).needs, False)
+            found.update(id for id in namesakes if self._by_name(nesting, id, object) is not None)
+            found.update(COVERED_STATES.get(object, ()))
+            found = self._descend(nesting, found, object)
+            # Other properties may show this one with other values, but places are climbed singly.
+            if self._is_whole and (nesting == "place" or not (known.narrower or known.inverses)):
+                found = {object} | found & self._used(property)
+            self._facts.prefetch(found)
+        return {each: link for each in sorted(found) if (link := self.link(property, each, object))}
+
+    def _descend(self, nesting: Nesting, found: set[str], object: str) -> set[str]:
+        ladder, level = LADDERS[nesting], found
         for _ in range(ladder.most_steps):
             level = {id for p in ladder.properties for id in self._facts.subjects(p, level)} - found
-            found |= level
-            if len(found) > MOST_NARROWER:
-                raise LookupFailedError(f"{self._facts.label(object)} has too many kinds to search")
             if not level:
                 break
-        known = traits(property)
-        # Other properties may show this one with other values, but places are climbed one by one.
-        if self._is_whole and (nesting == "place" or not (known.narrower or known.inverses)):
-            found = {object} | found & self._used(property)
-        self._facts.prefetch(found)
-        links = {each: self.link(property, each, object) for each in sorted(found)}
-        return {each: link for each, link in links.items() if link}
+            found = found | level
+            if len(found) > MOST_NARROWER:
+                raise LookupFailedError(f"{self._facts.label(object)} has too many kinds to search")
+        return found
 
-    def _find_link(self, nesting: Nesting, value: str, object: str) -> Link | None:
-        ancestors = self._node(nesting, value).ancestors
-        best = ancestors.get(object)
-        if nesting in _NAMES_TELL and (best is None or best.strength < Strength.SURE):
-            for ancestor in _name_bearers(nesting, value, ancestors):
-                strength = self._by_name(nesting, ancestor, object)
-                if strength == Strength.SURE:
-                    best = Link(strength, (*ancestors[ancestor].path, object))
-                    break
-                if strength is not None and ancestor == value:
-                    best = best or Link(strength, (value, object))
-        if best and nesting == "award" and self._is_honorary(value, object):
-            return best._replace(strength=Strength.HONORARY)
+    def _link_by_names(
+        self, nesting: Nesting, value: str, object: str, doubtful: Link | None
+    ) -> Link | None:
+        above = self._node(nesting, value).above
+        own = self._by_name(nesting, value, object)
+        if own == Strength.SURE:
+            return Link(own, (object,))
+        for ancestor in _name_bearers(nesting, above):
+            if self._by_name(nesting, ancestor, object) == Strength.SURE:
+                return Link(Strength.SURE, (*above[ancestor].path, object))
+        return doubtful or (None if own is None else Link(own, (object,)))
+
+    def _compare_names(self, nesting: Nesting, value: str, object: str) -> Strength | None:
+        label, best = self._facts.label(value) or "", None
+        for name in self._names(nesting, object):
+            strength = kinship.kinship(nesting, label, name)
+            if best is None or strength == Strength.SURE:
+                best = strength
         return best
 
-    def _by_name(self, nesting: Nesting, value: str, object: str) -> Strength | None:
-        label = self._facts.label(value) or ""
-        strengths = (kinship.kinship(nesting, label, name) for name in self._names(nesting, object))
-        return max((each for each in strengths if each is not None), default=None)
-
-    def _join_nodes(self, nesting: Nesting, ids: tuple[str, ...]) -> _Node:
-        """One node that leads wherever any of these does, since most objects meet none of them."""
-        nodes = [self._node(nesting, id) for id in ids]
-        return _Node(
-            {id: link for node in nodes for id, link in node.ancestors.items()},
-            frozenset().union(*(node.offers for node in nodes)),
-            frozenset().union(*(node.needs for node in nodes)),
-        )
-
     def _make_node(self, nesting: Nesting, id: str) -> _Node:
-        ancestors = self._climb(nesting, id)
+        self._facts.prefetch((id,))
+        above = self._above(nesting, self._steps(nesting, id))
         if nesting not in _NAMES_TELL:
-            return _Node(ancestors, frozenset(), frozenset())
-        labels = [self._facts.label(each) or "" for each in _name_bearers(nesting, id, ancestors)]
+            return _Node(above)
+        labels = [self._facts.label(each) or "" for each in (id, *_name_bearers(nesting, above))]
         return _Node(
-            ancestors,
-            frozenset(key for label in labels for key in kinship.offers(nesting, label)),
-            frozenset(kinship.need(nesting, name) for name in self._names(nesting, id)),
+            above,
+            frozenset([key for label in labels for key in kinship.offers(nesting, label)]),
+            frozenset([kinship.need(nesting, name) for name in self._names(nesting, id)]),
         )
 
     def _is_honorary(self, award: str, family: str) -> bool:
@@ -154,30 +146,34 @@ class Hierarchy:
             or _HONORARY_CLASS in items(self._facts, award, "P31", "P279")
         )
 
-    def _climb(self, nesting: Nesting, value: str) -> Mapping[str, Link]:
-        ladder = LADDERS[nesting]
-        found = {value: Link(Strength.SURE, (value,))}
-        bare_steps = {value: 0}
-        level = [value]
+    def _climb(self, nesting: Nesting, first: tuple[Step, ...]) -> Mapping[str, Link]:
+        ladder, sure, doubtful = LADDERS[nesting], Strength.SURE, Strength.DOUBTFUL
+        found: dict[str, Link] = {}
+        settled = set()
+        # Each has the way so far, and how many bare steps it has left.
+        level = [(Link(sure, ()), ladder.most_bare_steps)]
         for _ in range(ladder.most_steps):
-            self._facts.prefetch(level)
             following = []
-            for id in level:
-                for target, strength, bare in self._steps(nesting, id):
-                    bare_count = bare_steps[id] + bare
-                    if bare_count > ladder.most_bare_steps:
-                        strength = Strength.DOUBTFUL
-                    strength = min(strength, found[id].strength)
-                    if target not in found or strength > found[target].strength:
-                        found[target] = Link(strength, (*found[id].path, target))
-                        bare_steps[target] = bare_count
-                        following.append(target)
+            for way, spare in level:
+                path = way.path
+                for target, strength, bare in self._steps(nesting, path[-1]) if path else first:
+                    if target in settled:
+                        continue
+                    if strength is sure and way.strength is sure and bare <= spare:
+                        settled.add(target)
+                    elif target in found:
+                        continue
+                    else:
+                        strength = doubtful
+                    found[target] = link = Link(strength, (*path, target))
+                    following.append((link, spare - bare))
             if not (level := following):
                 break
+            self._facts.prefetch(way.path[-1] for way, _ in level)
         return found
 
-    def _find_steps(self, nesting: Nesting, id: str) -> list[Step]:
-        return sorted(LADDERS[nesting].steps(self._facts, id))
+    def _find_steps(self, nesting: Nesting, id: str) -> tuple[Step, ...]:
+        return tuple(sorted(LADDERS[nesting].steps(self._facts, id)))
 
     def _find_names(self, nesting: Nesting, id: str) -> tuple[str, ...]:
         """The label and, for an award, the aliases that are long enough to mean only it."""
@@ -203,12 +199,8 @@ class Hierarchy:
         return index
 
 
-def _may_lead(source: _Node, target_id: str, target: _Node) -> bool:
-    return target_id in source.ancestors or not source.offers.isdisjoint(target.needs)
-
-
-def _name_bearers(nesting: Nesting, value: str, ancestors: Mapping[str, Link]) -> list[str]:
-    """Whose names speak for the value: a tenor is an opera singer, and so a singer."""
+def _name_bearers(nesting: Nesting, above: Mapping[str, Link]) -> list[str]:
+    """Whose names speak for a value besides its own: a tenor is an opera singer, so a singer."""
     if nesting != "occupation":
-        return [value]
-    return [id for id, link in ancestors.items() if link.strength == Strength.SURE]
+        return []
+    return [id for id, link in above.items() if link.strength == Strength.SURE]

@@ -1,7 +1,8 @@
 """How firmly one value stands for another."""
 
 from enum import IntEnum
-from typing import NamedTuple
+
+import msgspec
 
 from negkb.facts import Facts
 
@@ -16,7 +17,7 @@ class Strength(IntEnum):
     SURE = 2
 
 
-class Link(NamedTuple):
+class Link(msgspec.Struct, frozen=True, gc=False):
     strength: Strength
     # From the narrower value to the broader one, both included.
     path: tuple[str, ...]

@@ -1,5 +1,6 @@
 """What Wikidata's properties mean. A property that isn't listed gets the defaults."""
 
+from functools import lru_cache
 from typing import Literal, NamedTuple, TypeAlias
 
 # How one value of a property can stand for another; see `hierarchy`.
@@ -154,6 +155,7 @@ _PLAIN = Traits()
 _OWN = Traits(nesting="name")
 
 
+@lru_cache(1 << 14)
 def traits(property: str) -> Traits:
     return _TRAITS.get(property) or (_OWN if property[0] == "Y" else _PLAIN)
 

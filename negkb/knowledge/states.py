@@ -40,12 +40,11 @@ _STILL_THERE = {
 }
 
 FORMER_STATES = frozenset(id for ids in _PREDECESSORS.values() for id in ids.split())
-MODERN_STATE = {
-    id: modern
-    for table in (_PREDECESSORS, _STILL_THERE)
-    for modern, ids in table.items()
-    for id in ids.split()
+COVERED_STATES = {
+    modern: f"{_PREDECESSORS.get(modern, '')} {_STILL_THERE.get(modern, '')}".split()
+    for modern in (*_PREDECESSORS, *_STILL_THERE)
 }
+MODERN_STATE = {id: modern for modern, ids in COVERED_STATES.items() for id in ids}
 
 
 def is_former_state(facts: Facts, id: str) -> bool:

@@ -93,8 +93,9 @@ def word_entries(words: Iterable[str]) -> Iterator[Entry]:
 
 
 def _terms(store: Store) -> Iterator[tuple[int, str, Sequence[str]]]:
-    for row, label, aliases, title in store.terms():
-        if name := label or title:
+    for row, terms in store.terms():
+        aliases, title = terms.aliases, terms.title
+        if name := terms.label or title:
             yield row, name, (*aliases, title) if title and title != name else aliases
 
 

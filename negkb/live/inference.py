@@ -10,7 +10,7 @@ import numpy as np
 
 from negkb.building.facts import write_facts
 from negkb.errors import LookupFailedError
-from negkb.facts import Estimate, Inference, Scores
+from negkb.facts import Absent, Estimate, Inference, Scores
 from negkb.ids import Keys, to_ids
 from negkb.inference.fit import write_inference
 from negkb.inference.stored import StoredInference
@@ -32,8 +32,8 @@ class _Message(threading.local):
     subjects: tuple[str, ...] = ()
 
 
-class LiveInference:
-    """Offers `Inference`. A built store has more peers, so it speaks for the subjects it knows."""
+class LiveInference(Inference):
+    """A built store has more peers, so it speaks for the subjects it knows."""
 
     def __init__(self, cohorts: Cohorts, scratch: Path, store: Store | None = None) -> None:
         self._cohorts, self._scratch, self._store = cohorts, scratch, store
@@ -50,9 +50,11 @@ class LiveInference:
         inference = self._of_subject(subject)
         return inference.negatives(subject) if inference else ()
 
-    def estimate(self, subject: str, property: str, object: str | None) -> Estimate | None:
-        inference = self._of_subject(subject)
-        return inference.estimate(subject, property, object) if inference else None
+    def estimates(self, statements: Sequence[Absent]) -> Sequence[Estimate | None]:
+        return [
+            inference.estimate(*each) if (inference := self._of_subject(each[0])) else None
+            for each in statements
+        ]
 
     def confidences(self, among: Keys, property: str, object: str | None) -> Scores:
         return self._of_list(among).confidences(among, property, object) if len(among) else _NONE

@@ -49,5 +49,5 @@ class Blobs:
     def __len__(self) -> int:
         return len(self._offsets) - 1
 
-    def __getitem__(self, index: int) -> bytes:
-        return bytes(self._data[self._offsets[index] : self._offsets[index + 1]])
+    def __getitem__(self, index: int) -> memoryview:
+        return self._data[self._offsets[index] : self._offsets[index + 1]]

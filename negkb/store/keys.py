@@ -1,6 +1,7 @@
 """Turns many ids into keys, and many keys into rows."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,6 +44,16 @@ def positions(ordered: Keys, keys: Keys) -> Rows:
         return np.full(len(keys), -1, np.int32)
     found = np.minimum(ordered.searchsorted(keys), len(ordered) - 1)
     return np.where(ordered[found] == keys, found, -1).astype(np.int32)
+
+
+def ranges(
+    starts: NDArray[Any], lengths: NDArray[Any]
+) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """All the numbers of these ranges in one array, and where each range begins in it."""
+    firsts = np.cumsum(lengths, dtype=np.intp) - lengths
+    numbers = np.repeat(starts - firsts, lengths)
+    numbers += np.arange(len(numbers))
+    return numbers, firsts
 
 
 def distinct(arrays: Iterable[Keys]) -> Keys:

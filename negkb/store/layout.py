@@ -39,9 +39,10 @@ class Generation:
     """
 
     def __init__(self, root: Path) -> None:
-        self._root = root = Path(root).absolute()
+        root = Path(root).absolute()
+        self._manifest = root / MANIFEST
         while True:
-            self._stamp = _stamp(root)
+            self._stamp = _stamp(self._manifest)
             try:
                 self._open(root)
                 return
@@ -50,7 +51,7 @@ class Generation:
                     raise
 
     def is_stale(self) -> bool:
-        return _stamp(self._root) not in (self._stamp, None)
+        return _stamp(self._manifest) not in (self._stamp, None)
 
     def _open(self, root: Path) -> None:
         if self._stamp is None and not _generations(root):
@@ -152,9 +153,9 @@ def _sync(path: Path) -> None:
         os.close(descriptor)
 
 
-def _stamp(root: Path) -> tuple[int, int] | None:
+def _stamp(manifest: Path) -> tuple[int, int] | None:
     try:
-        status = (root / MANIFEST).stat()
+        status = manifest.stat()
     except (FileNotFoundError, NotADirectoryError):
         return None
     return status.st_ino, status.st_mtime_ns

@@ -4,23 +4,26 @@ from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
+import msgspec
 import numpy as np
-import orjson
 
-from negkb.entities import Entity, Statement, Unspecified
+from negkb.entities import Entity, Quantity, Statement, Unspecified, Value
 from negkb.facts import Mask, Scores
 from negkb.ids import Keys, to_id, to_ids, to_key, to_keys
 from negkb.store import records
 from negkb.store.arrays import Blobs, load_array
 from negkb.store.columns import NO_VALUE, Columns, Rows
-from negkb.store.keys import KeyIndex, positions
+from negkb.store.keys import KeyIndex, positions, ranges
 from negkb.store.layout import Generation, damaged
-from negkb.store.records import Record
+from negkb.store.records import LazyRecord, Record, Terms
 
 # Up to this many entities are looked up one by one, which costs the same in a store of any size.
 _FEW = 12
+_NOBODY, _THIS_AND_NEXT = np.zeros(0, np.int32), np.array([[0], [1]], np.int32)
+
+T = TypeVar("T")
 
 
 class Store:
@@ -46,9 +49,11 @@ class Store:
         self._records = Blobs(facts, "records")
         # Indexing a memoryview is several times faster than indexing an array.
         self._key_view, self._object_view = self.keys.data, self.columns.object.data
-        self.row = lru_cache(1 << 16)(self._find_row)
+        self.row = lru_cache(1 << 17)(self._find_row)
         self.span = lru_cache(1 << 14)(self._find_span)
-        self._record = lru_cache(1 << 13)(self._read_record)
+        self.label = lru_cache(1 << 16)(self._read_label)
+        self._record = lru_cache(1 << 14)(self._read_record)
+        self._statements = lru_cache(1 << 14)(self._read_statements)
         self._objects = lru_cache(1 << 6)(self._find_objects)
 
     def is_stale(self) -> bool:
@@ -69,45 +74,41 @@ class Store:
 
     def label_at(self, row: int) -> str | None:
         number = self._numbers[row]
-        return self._labels[number].decode(errors="replace") or None if number >= 0 else None
+        return str(self._labels[number], "utf-8", "replace") or None if number >= 0 else None
 
     def records(self) -> Iterator[tuple[int, Record]]:
         """Each entity's row and its undecoded record, in the order of the rows."""
-        for row, number in enumerate(self._numbers):
-            if number >= 0:
-                yield row, self._load(number)
+        return self._load_all(records.decode_record, range(len(self.keys)))
 
-    def terms(self) -> Iterator[tuple[int, str | None, Sequence[str], str | None]]:
-        """Each entity's row, label, aliases and English Wikipedia title."""
-        for row, record in self.records():
-            yield row, record[records.LABEL], record[records.ALIASES], record[records.TITLE]
+    def terms(self, rows: Iterable[int] | None = None) -> Iterator[tuple[int, Terms]]:
+        """The words of all entities, or of those in some rows."""
+        return self._load_all(records.decode_terms, range(len(self.keys)) if rows is None else rows)
 
     def entities(self) -> Iterator[Entity]:
         return (records.decode_entity(record) for _, record in self.records())
 
     def entity(self, id: str) -> Entity | None:
-        record = self._record(id)
+        record = self._load(records.decode_record, self.row(id))
         return records.decode_entity(record) if record else None
-
-    def label(self, id: str) -> str | None:
-        row = self.row(id)
-        return None if row is None else self.label_at(row)
 
     def description(self, id: str) -> str | None:
         record = self._record(id)
-        return record[records.DESCRIPTION] if record else None
+        return record.description if record else None
 
     def statements(self, subject: str, property: str) -> Sequence[Statement]:
         record = self._record(subject)
-        return records.decode_statements(record, property) if record else ()
+        if record is None or property not in record.claims:
+            return ()
+        return self._statements(subject, property)
 
     def subjects(self, property: str, objects: Collection[str]) -> Sequence[str]:
-        runs = self._runs(property, objects)
-        if not runs:
+        rows = self._holders(property, objects)
+        if not len(rows):
             return ()
-        if len(runs) == 1 and len(runs[0]) == 1:
-            return [self.id_at(runs[0][0])]
-        rows = np.unique(np.concatenate(runs))
+        if len(rows) <= _FEW:
+            ranked = sorted(sorted({*rows.tolist()}), key=self.popularities.item, reverse=True)
+            return [*map(self.id_at, ranked)]
+        rows = np.unique(rows)
         return to_ids(self.keys[rows[np.argsort(-self.popularities[rows], kind="stable")]])
 
     def objects(self, property: str) -> Sequence[str]:
@@ -116,26 +117,26 @@ class Store:
     def having(self, among: Keys, property: str, objects: Collection[str] | None) -> Mask:
         if len(among) <= _FEW:
             if objects is None:
-                return self._each(among, property, lambda v: v != Unspecified.NO_VALUE.value)
+                return self._each(among, property, lambda v: v is not Unspecified.NO_VALUE)
             rows = {*map(self.row, objects)}
             return self._each(among, property, lambda v: type(v) is str and self.row(v) in rows)
         if objects is not None:
-            return self._among(among, self._runs(property, objects))
+            return self._among(among, self._holders(property, objects))
         span = self.span(property)
         first = bisect_left(self._object_view, NO_VALUE + 1, span.start, span.stop)
-        return self._among(among, [self.columns.subject[first : span.stop]])
+        return self._among(among, self.columns.subject[first : span.stop])
 
     def named_by(self, among: Keys, property: str, subjects: Collection[str] | None) -> Mask:
         if subjects is None and len(among) <= _FEW:
-            return np.array([bool(self._runs(property, [id])) for id in to_ids(among)], bool)
+            return np.array([len(self._holders(property, [id])) for id in to_ids(among)], bool)
         if subjects is not None and len(subjects) <= _FEW:
             values = (value for id in subjects for value in self._values(id, property))
-            return self._among(among, [self.rows(to_keys(v for v in values if type(v) is str))])
+            return self._among(among, self.rows(to_keys(v for v in values if type(v) is str)))
         span = self.span(property)
         objects = self.columns.object[span]
         if subjects is not None:
             objects = objects[np.isin(self.columns.subject[span], self.rows(to_keys(subjects)))]
-        return self._among(among, [objects[objects >= 0]])
+        return self._among(among, objects[objects >= 0])
 
     def denying(self, among: Keys, property: str) -> Mask:
         if len(among) <= _FEW:
@@ -144,7 +145,7 @@ class Store:
         span = self.span(property)
         span = slice(span.start, bisect_left(self._object_view, 0, span.start, span.stop))
         denials = (self.columns.object[span] == NO_VALUE) | (self.columns.number[span] == 0)
-        return self._among(among, [self.columns.subject[span][denials]])
+        return self._among(among, self.columns.subject[span][denials])
 
     def popularity(self, among: Keys) -> Scores:
         rows = self.rows(among)
@@ -176,39 +177,54 @@ class Store:
         firsts = rows[(np.diff(rows, prepend=-1) != 0) & (rows >= 0)]
         return tuple(to_ids(self.keys[firsts]))
 
-    def _read_record(self, id: str) -> Record | None:
+    def _read_label(self, id: str) -> str | None:
         row = self.row(id)
-        return None if row is None or self._numbers[row] < 0 else self._load(self._numbers[row])
+        return None if row is None else self.label_at(row)
 
-    def _load(self, number: int) -> Record:
+    def _read_record(self, id: str) -> LazyRecord | None:
+        return self._load(records.decode_lazily, self.row(id))
+
+    def _read_statements(self, subject: str, property: str) -> Sequence[Statement]:
+        record = self._record(subject)
+        return records.decode_statements(record.claims[property]) if record else ()
+
+    def _load(self, decode: Callable[[memoryview], T], row: int | None) -> T | None:
+        if row is None or (number := self._numbers[row]) < 0:
+            return None
         try:
-            record: Record = orjson.loads(self._records[number])
-        except (ValueError, IndexError) as error:
+            return decode(self._records[number])
+        except (ValueError, IndexError, msgspec.DecodeError) as error:
             raise damaged(self.folder / "facts", "a record is unreadable") from error
-        return record
 
-    def _values(self, id: str, property: str) -> Iterable[Any]:
-        record = self._record(id)
-        return records.packed_values(record, property) if record else ()
+    def _load_all(
+        self, decode: Callable[[memoryview], T], rows: Iterable[int]
+    ) -> Iterator[tuple[int, T]]:
+        return ((row, found) for row in rows if (found := self._load(decode, row)))
 
-    def _each(self, among: Keys, property: str, test: Callable[[Any], bool]) -> Mask:
+    def _values(self, id: str, property: str) -> Iterable[Value]:
+        return (statement.value for statement in self.statements(id, property))
+
+    def _each(self, among: Keys, property: str, test: Callable[[Value], bool]) -> Mask:
         return np.array([any(map(test, self._values(id, property))) for id in to_ids(among)], bool)
 
-    def _runs(self, property: str, objects: Collection[str]) -> list[Rows]:
-        """For each object that is in use, the rows that have it as a value."""
-        span, view, runs = self.span(property), self._object_view, []
+    def _holders(self, property: str, objects: Collection[str]) -> Rows:
+        """The rows that have any of the objects as a value, once for each."""
+        span, subjects = self.span(property), self.columns.subject
+        if len(objects) > _FEW:
+            rows = self.rows(to_keys(objects))
+            firsts, ends = self.columns.object[span].searchsorted(rows[rows >= 0] + _THIS_AND_NEXT)
+            return subjects[span].take(ranges(firsts, ends - firsts)[0])
+        view, runs = self._object_view, []
         for row in map(self.row, objects):
             if row is not None:
                 first = bisect_left(view, row, span.start, span.stop)
                 if first < span.stop and view[first] == row:
-                    last = bisect_left(view, row + 1, first, span.stop)
-                    runs.append(self.columns.subject[first:last])
-        return runs
+                    runs.append(subjects[first : bisect_left(view, row + 1, first, span.stop)])
+        return np.concatenate(runs) if runs[1:] else runs[0] if runs else _NOBODY
 
-    def _among(self, among: Keys, runs: list[Rows]) -> Mask:
-        if not any(map(len, runs)):
+    def _among(self, among: Keys, rows: Rows) -> Mask:
+        if not len(rows):
             return np.zeros(len(among), dtype=bool)
-        rows = np.concatenate(runs)
         if len(among) <= _FEW:
             return np.array([row in rows for row in self.rows(among)], bool)
         # The last mark stays unset, for the row -1.
@@ -217,7 +233,5 @@ class Store:
         return marks.take(self.rows(among))
 
 
-def _denies(value: Any) -> bool:
-    if type(value) is list:
-        return value[:2] == [records.QUANTITY, 0]
-    return bool(value == Unspecified.NO_VALUE.value)
+def _denies(value: Value) -> bool:
+    return value.amount == 0 if isinstance(value, Quantity) else value is Unspecified.NO_VALUE

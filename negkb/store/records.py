@@ -4,9 +4,10 @@ A record has the fields of `Entity`, without deprecated statements. A plain link
 that it leads to. Any other statement is its value, rank and qualifiers.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, TypeAlias
 
+import msgspec
 import orjson
 
 from negkb.entities import Date, Entity, Quantity, Rank, Statement, Text, Unspecified, Value
@@ -19,6 +20,34 @@ DATE, QUANTITY, TEXT = "d", "q", "t"
 _LITERALS: dict[str, Any] = {DATE: Date, QUANTITY: Quantity, TEXT: Text}
 _TAGS = {kind: tag for tag, kind in _LITERALS.items()}
 _RANKS, _UNSPECIFIED = tuple(Rank), tuple(Unspecified)
+_PLAIN = Statement("")[1:]
+
+
+class LazyRecord(msgspec.Struct, array_like=True, gc=False):
+    """The start of a record, whose statements stay undecoded until they are asked for."""
+
+    id: str
+    label: str | None
+    description: str | None
+    aliases: msgspec.Raw
+    claims: dict[str, msgspec.Raw]
+
+
+class Terms(msgspec.Struct, array_like=True, gc=False):
+    """A record's words, read without its statements."""
+
+    id: str
+    label: str | None
+    description: str | None
+    aliases: list[str]
+    claims: msgspec.Raw
+    sitelinks: int
+    title: str | None
+
+
+decode_record = orjson.loads
+decode_lazily = msgspec.json.Decoder(LazyRecord).decode
+decode_terms = msgspec.json.Decoder(Terms).decode
 
 
 def to_record(entity: Entity) -> Record:
@@ -42,13 +71,12 @@ def decode_entity(record: Record) -> Entity:
     )
 
 
-def decode_statements(record: Record, property: str) -> tuple[Statement, ...]:
-    packed = record[CLAIMS].get(property)
-    return tuple(map(_unpack, packed)) if packed else ()
+def decode_statements(claim: msgspec.Raw) -> tuple[Statement, ...]:
+    return tuple(map(_unpack, msgspec.json.decode(claim)))
 
 
-def packed_values(record: Record, property: str) -> Iterator[Any]:
-    return (each if type(each) is str else each[0] for each in record[CLAIMS].get(property, ()))
+def packed_values(record: Record, property: str) -> list[Any]:
+    return [each if type(each) is str else each[0] for each in record[CLAIMS].get(property, ())]
 
 
 def _pack(statement: Statement) -> Any:
@@ -61,7 +89,8 @@ def _pack(statement: Statement) -> Any:
 
 def _unpack(packed: Any) -> Statement:
     if type(packed) is str:
-        return Statement(packed)
+        # Most statements are plain links, and this is three times as fast as calling the class.
+        return tuple.__new__(Statement, (packed, *_PLAIN))
     qualifiers = {key: tuple(map(_unpack_value, values)) for key, values in packed[2].items()}
     return Statement(_unpack_value(packed[0]), _RANKS[packed[1]], qualifiers)
 

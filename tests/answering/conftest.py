@@ -5,7 +5,7 @@ import pytest
 
 from negkb.answering.answerer import Answerer
 from negkb.backend import Backend
-from negkb.facts import Estimate
+from negkb.facts import Estimate, Inference
 from negkb.knowledge.hierarchy import Hierarchy
 from negkb.store.graph import EmbeddedGraph
 from negkb.store.reader import Store
@@ -32,7 +32,7 @@ P1971 number of children
 """
 
 
-class FixedInference:
+class FixedInference(Inference):
     """Peers that are equally sure of everything, so that only the rules stand before a no."""
 
     def __init__(self, confidence):
@@ -41,8 +41,11 @@ class FixedInference:
     def negatives(self, subject):
         return ()
 
-    def estimate(self, subject, property, object):
-        return Estimate(property, object, self.confidence, 0.5, "Peers say so.", 0.5)
+    def estimates(self, statements):
+        return [
+            Estimate(property, object, self.confidence, 0.5, "Peers say so.", 0.5)
+            for _, property, object in statements
+        ]
 
     def confidences(self, among, property, object):
         return np.full(len(among), self.confidence, dtype=np.float32)
