@@ -1,7 +1,8 @@
 """An answer, which every command and channel renders in its own way."""
 
-from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, TypeAlias
+
+import msgspec
 
 from negkb.question import Choice
 
@@ -12,7 +13,7 @@ Verdict: TypeAlias = Literal["yes", "no", "unknown"]
 Basis: TypeAlias = Literal["stated", "entailed", "inferred"]
 
 
-class Reading(NamedTuple):
+class Reading(msgspec.Struct, frozen=True, gc=False):
     """How the question was understood."""
 
     negated: bool = False
@@ -23,7 +24,7 @@ class Reading(NamedTuple):
     phrase: str | None = None
 
 
-class Item(NamedTuple):
+class Item(msgspec.Struct, frozen=True, gc=False):
     """One row of an answer. In a negated list, the verdict speaks of the thing that is lacked."""
 
     id: str | None
@@ -32,7 +33,7 @@ class Item(NamedTuple):
     basis: Basis | None
     confidence: float | None
     why: str
-    value: str | float | None = None
+    value: str | int | float | None = None
     property: str | None = None
     text: str | None = None
     description: str | None = None
@@ -44,12 +45,11 @@ class Item(NamedTuple):
     statement: tuple[str, str, str | None] | None = None
 
 
-@dataclass(frozen=True)
-class Answer:
+class Answer(msgspec.Struct, frozen=True, gc=False):
     kind: AnswerKind
     # The opening sentences, without the items.
     headline: str
-    reading: Reading = field(default_factory=Reading)
+    reading: Reading = Reading()
     verdict: Verdict | None = None
     basis: Basis | None = None
     confidence: float | None = None
@@ -76,45 +76,32 @@ class Answer:
     def text(self) -> str:
         """The whole answer as plain text."""
         lines = [self.headline]
-        lines += (
-            f"{number}. {self._line(item)}"
-            for number, item in enumerate(self.items, self.offset + 1)
-        )
-        lines += (f"- {choice.label}" for choice in self.choices)
+        for number, item in enumerate(self.items, self.offset + 1):
+            lines.append(f"{number}. {_line(item)}")
+        for choice in self.choices:
+            lines.append(f"- {choice.label}")
         if self.reading.phrase:
             lines.append(f"Read as: {self.reading.phrase}.")
         if self.notice:
             lines.append(self.notice)
         return "\n".join(lines)
 
-    def _line(self, item: Item) -> str:
-        title = item.text or item.label or str(item.value)
-        if item.verdict == "yes":
-            return f"{title} ({item.detail})" if item.detail else title
-        if item.text:
-            return f"{title} {item.why}"
-        mark = {"no": "very likely not" if item.basis == "inferred" else "no"}
-        return f"{title} ({mark.get(item.verdict, item.verdict)}): {item.why}"
-
     def to_json(self) -> dict[str, Any]:
-        return vars(self) | {
-            "text": self.text,
-            "reading": self.reading._asdict(),
-            "items": [item._asdict() for item in self.items],
-            "choices": [vars(choice) for choice in self.choices],
-        }
+        fields: dict[str, Any] = msgspec.to_builtins(self)
+        fields["items"], fields["choices"] = list(fields["items"]), list(fields["choices"])
+        fields["text"] = self.text
+        return fields
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Answer":
-        items = (
-            Item(**item | {"statement": item["statement"] and tuple(item["statement"])})
-            for item in data["items"]
-        )
-        fields: dict[str, Any] = data | {
-            "reading": Reading(**data["reading"]),
-            "items": tuple(items),
-            "statement": data["statement"] and tuple(data["statement"]),
-            "choices": tuple(Choice(**choice) for choice in data["choices"]),
-        }
-        del fields["text"]
-        return cls(**fields)
+        return msgspec.convert(data, cls)
+
+
+def _line(item: Item) -> str:
+    title = item.text or item.label or str(item.value)
+    if item.verdict == "yes":
+        return f"{title} ({item.detail})" if item.detail else title
+    if item.text:
+        return f"{title} {item.why}"
+    mark = "very likely not" if (item.verdict, item.basis) == ("no", "inferred") else item.verdict
+    return f"{title} ({mark}): {item.why}"

@@ -1,12 +1,15 @@
 """The library's front door: open a store, and ask it things."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from os import PathLike
 from pathlib import Path
 from threading import Lock
 from time import monotonic
+
+from msgspec import structs
 
 from negkb.answer import Answer
 from negkb.answering.answerer import Answerer, failure
@@ -21,6 +24,7 @@ from negkb.question import Choice, Condition, Question
 from negkb.settings import Settings
 
 DEFAULT_K = 10
+_BATCH = 1_000
 # What was worked out from a remote service's replies is forgotten after this long.
 _REMOTE_SECONDS = 300
 _FROM_SAMPLE = "Answered from the built-in, model-written sample (as of {})."
@@ -47,6 +51,15 @@ class _Session:
     def is_stale(self) -> bool:
         return self.backend.is_stale() or (self.expiry is not None and monotonic() > self.expiry)
 
+    def signed(self, answer: Answer, question: Question | None) -> Answer:
+        """The answer with its source and small print."""
+        about, notice = self.backend.facts.about, answer.notice
+        if about.is_sample and question:
+            is_answered = answer.kind not in ("declined", "clarify")
+            outside = _BEYOND_SAMPLE if question.unknown_names else None
+            notice = _FROM_SAMPLE.format(about.as_of) if is_answered else outside
+        return structs.replace(answer, notice=notice, source=about.source, as_of=about.as_of)
+
 
 class KnowledgeBase:
     """Safe to share between threads. It picks up a rebuilt store by itself."""
@@ -65,6 +78,18 @@ class KnowledgeBase:
         return self._respond(
             lambda reader: _ever(reader.read_statement(subject, property, object)), DEFAULT_K, 0
         )
+
+    def check_all(self, statements: Iterable[Sequence[str]]) -> Iterator[Answer]:
+        """`check` each statement, in order. From a store, this is several times faster."""
+        statements = iter(statements)
+        if self.settings.wikidata:
+            # Each has a deadline of its own, and fails by itself.
+            yield from (self.check(*each) for each in statements)
+        while batch := [*islice(statements, _BATCH)]:
+            session = self._current()
+            questions = [_ever(session.reader.read_statement(*each)) for each in batch]
+            answers = session.answerer.answer_all(questions, DEFAULT_K)
+            yield from map(session.signed, answers, questions)
 
     def negatives(self, entity: str, *, k: int = DEFAULT_K, offset: int = 0) -> Answer:
         """Rank what is notably not true of an entity, given by its id or its name."""
@@ -126,13 +151,7 @@ class KnowledgeBase:
                 answer = session.answerer.answer(question, k, offset)
             except LookupFailedError as error:
                 answer = failure(str(error), question)
-        about = session.backend.facts.about
-        notice = answer.notice
-        if about.is_sample and question:
-            is_answered = answer.kind not in ("declined", "clarify")
-            outside = _BEYOND_SAMPLE if question.unknown_names else None
-            notice = _FROM_SAMPLE.format(about.as_of) if is_answered else outside
-        return replace(answer, notice=notice, source=about.source, as_of=about.as_of)
+        return session.signed(answer, question)
 
     def _current(self) -> _Session:
         if self._session.is_stale() and self._reopening.acquire(blocking=False):
@@ -157,16 +176,13 @@ def open_store(
 
 
 def _ever(question: Question) -> Question:
+    """A statement has one pattern, which is asked of all time."""
     if question.kind not in ("yes_no", "values"):
         return question
-    patterns = (pattern for each in question.conditions for pattern in each.any_of)
-    if not any(traits(pattern.property).present for pattern in patterns):
+    pattern = question.conditions[0].any_of[0]
+    if not traits(pattern.property).present:
         return question
-    conditions = tuple(
-        Condition(tuple(pattern.ever() for pattern in each.any_of), each.negated)
-        for each in question.conditions
-    )
-    return replace(question, conditions=conditions)
+    return Question(question.kind, question.subject, (Condition((pattern.ever(),)),))
 
 
 def _as_summary(question: Question) -> Question:

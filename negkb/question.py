@@ -38,6 +38,9 @@ class Pattern:
     def ever(self) -> "Pattern":
         return Pattern(self.property, self.object, self.inverse, self.low, self.high, "ever")
 
+    def about(self, object: str | None) -> "Pattern":
+        return Pattern(self.property, object, self.inverse, self.low, self.high, self.tense)
+
     def is_bounded(self) -> bool:
         return self.low is not None or self.high is not None
 

@@ -21,10 +21,14 @@ def _flag(text: str) -> bool:
     return text.lower() not in ("0", "false", "no", "off")
 
 
+class _NumberError(ValueError, argparse.ArgumentTypeError):
+    """argparse shows its message."""
+
+
 def count(text: str) -> int:
-    if (number := int(text)) < 1:
-        raise ValueError(text)
-    return number
+    if not text.strip().isdecimal() or int(text) < 1:
+        raise _NumberError(f"{text!r} is not a whole number above 0")
+    return int(text)
 
 
 def amount(text: str) -> float:

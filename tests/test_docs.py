@@ -34,7 +34,12 @@ def test_every_command_and_option_is_documented(command, capsys):
 def test_every_variable_and_key_is_documented():
     names = [variable_name(setting.name) for setting in fields(Settings)]
     names += (
-        f"`{key}`" for key in (*Answer("chat", "").to_json(), *Item._fields, *Reading._fields)
+        f"`{key}`"
+        for key in (
+            *Answer("chat", "").to_json(),
+            *Item.__struct_fields__,
+            *Reading.__struct_fields__,
+        )
     )
     assert [name for name in names if name not in MANUAL] == []
 

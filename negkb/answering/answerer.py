@@ -1,13 +1,18 @@
 """Sends each kind of question to the code that answers it."""
 
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
 from negkb.answer import Answer, AnswerKind, Reading
 from negkb.answering.corrections import Corrections
 from negkb.answering.lists import Lists
 from negkb.answering.negatives import answer_difference, answer_negatives
 from negkb.answering.reading import reading
-from negkb.answering.subjects import answer_values, answer_yes_no
 from negkb.answering.summary import answer_summary
+from negkb.answering.values import answer_values
 from negkb.answering.verdicts import Judge
+from negkb.answering.yes_no import answer_yes_no
 from negkb.backend import Backend
 from negkb.question import Question
 
@@ -48,18 +53,27 @@ class Answerer:
             return self._decline(question, "Who or what do you mean? Please ask with the name.")
         if kind in ("values", "count"):
             return answer_values(judge, question, subject, k, offset)
-        if kind in ("yes_no", "why_not"):
-            return answer_yes_no(judge, question, subject)
+        if _is_polar(question):
+            return answer_yes_no(judge, [question])[0]
         if kind == "difference" and question.other:
             return answer_difference(judge, question, subject, question.other, k, offset)
         if kind == "summary":
             return answer_summary(judge, self.hearsay, question, subject, offset)
         return answer_negatives(judge, self.hearsay, question, subject, k, offset)
 
+    def answer_all(self, questions: Sequence[Question], k: int) -> list[Answer]:
+        """Yes/no questions are answered together, which is several times faster."""
+        polar = iter(answer_yes_no(self.judge, [*filter(_is_polar, questions)]))
+        return [next(polar) if _is_polar(each) else self.answer(each, k, 0) for each in questions]
+
     def _decline(self, question: Question, problem: str) -> Answer:
-        understood = reading(self.judge.phrases, question)._replace(phrase=None)
+        understood = replace(reading(self.judge.phrases, question), phrase=None)
         kind: AnswerKind = "clarify" if question.kind == "clarify" else "declined"
         return Answer(kind, problem, understood, choices=question.choices)
+
+
+def _is_polar(question: Question) -> bool:
+    return question.kind in ("yes_no", "why_not") and question.subject is not None
 
 
 def failure(cause: str, question: Question | None) -> Answer:

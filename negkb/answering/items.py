@@ -1,12 +1,20 @@
-"""Turns judgements into the rows and opening sentences of an answer."""
+"""Turns judgements into answers, their rows and their opening sentences."""
 
-from negkb.answer import Item
+from negkb.answer import Answer, AnswerKind, Basis, Item
+from negkb.answering.reading import reading
 from negkb.answering.reasons import not_recorded
+from negkb.answering.sparql import values_query
 from negkb.answering.verdicts import Judge, Judgement
 from negkb.entities import Date, Quantity, Value
 from negkb.ids import is_wikidata
 from negkb.knowledge.phrases import sentence
-from negkb.question import Pattern
+from negkb.question import Pattern, Question
+
+_OPENINGS: dict[Basis | None, str] = {
+    "stated": "",
+    "entailed": "No: ",
+    "inferred": "Very likely not: ",
+}
 
 
 def value_item(
@@ -26,20 +34,24 @@ def value_item(
     )
 
 
-def statement_item(judge: Judge, subject: str, pattern: Pattern, judgement: Judgement) -> Item:
-    """A row that is a sentence about the subject, worded no more firmly than its verdict."""
-    clause = judge.phrases.statement(subject, pattern, negated=judgement.verdict == "no")
-    if judgement.verdict == "unknown":
-        clause = f"There is no record that {clause}"
-    elif judgement.basis == "inferred":
-        clause = f"Very likely, {clause}"
+def statement_item(
+    judge: Judge, subject: str, pattern: Pattern, judgement: Judgement, text: str | None = None
+) -> Item:
+    """A row that is a sentence about the subject, by default no firmer than its verdict."""
+    if text is None:
+        clause = judge.phrases.statement(subject, pattern, negated=judgement.verdict == "no")
+        if judgement.verdict == "unknown":
+            clause = f"There is no record that {clause}"
+        elif judgement.basis == "inferred":
+            clause = f"Very likely, {clause}"
+        text = sentence(clause)
     object = pattern.object
     return Item(
         object,
         object and judge.phrases.name(object),
         *judgement[:4],
         property=pattern.property,
-        text=sentence(clause),
+        text=text,
         url=_url(object),
         peer_share=judgement.peer_share,
         statement=statement_of(subject, pattern),
@@ -51,13 +63,28 @@ def verdict_sentences(judgement: Judgement, pattern: Pattern, clause: str) -> st
     if judgement.verdict == "yes":
         return f"{sentence(f'Yes: {clause}')} {judgement.why}"
     if judgement.verdict == "no":
-        opening = {"entailed": "No: ", "inferred": "Very likely not: "}.get(
-            judgement.basis or "", ""
-        )
-        return f"{sentence(opening + clause)} {judgement.why}"
+        return f"{sentence(_OPENINGS[judgement.basis] + clause)} {judgement.why}"
     # Evidence from peers needs the warning; evidence from the data speaks for itself.
     why = f"{not_recorded(pattern)} {judgement.why}" if judgement.from_peers else judgement.why
     return sentence(f"I can't tell whether {clause}") + f" {why}"
+
+
+def verdict_answer(
+    kind: AnswerKind, judge: Judge, question: Question, headline: str, judgement: Judgement
+) -> Answer:
+    """An answer about one subject. Its query is what an endpoint would be asked for the values."""
+    subject, (first, *others) = question.subject or "", question.conditions
+    pattern = first.any_of[0]
+    query = values_query(subject, pattern.property, pattern.inverse)
+    return Answer(
+        kind,
+        headline,
+        reading(judge.phrases, question, query),
+        *judgement[:3],
+        why=judgement.why,
+        peer_share=judgement.peer_share,
+        statement=None if others or first.any_of[1:] else statement_of(subject, pattern),
+    )
 
 
 def statement_of(subject: str, pattern: Pattern) -> tuple[str, str, str | None] | None:

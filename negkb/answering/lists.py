@@ -2,12 +2,12 @@
 
 import heapq
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from negkb.answer import Answer, Item
 from negkb.answering.items import value_item
@@ -32,6 +32,7 @@ _UNWANTED = 1e-12
 # What the data itself denies comes before what peers suggest.
 _CERTAIN = 1e6
 _ROUNDING = 1e-3
+_BATCH = 1_000
 
 
 class Pool(NamedTuple):
@@ -58,7 +59,7 @@ class Lists:
 
     def answer(self, question: Question, k: int, offset: int) -> Answer:
         pool = self._pool(question)
-        items = tuple(islice(self._ranked(pool), offset, offset + k))
+        items = tuple(islice(self._ranked(pool, offset + k), offset, offset + k))
         total, phrase = len(pool.keys), group(self._judge.phrases, question.conditions)
         if not total:
             headline = self._nobody(pool, phrase)
@@ -95,7 +96,7 @@ class Lists:
         if pool.is_cut_short:
             notice = f"Only the {self._graph.limit} most prominent matches were examined."
         answer = Answer("entities", headline, reading(self._judge.phrases, question, pool.query))
-        return replace(answer, notice=notice, **fields)  # type: ignore[arg-type]
+        return replace(answer, notice=notice, **fields)
 
     def _nobody(self, pool: Pool, phrase: str) -> str:
         if pool.members and pool.lacked:
@@ -107,7 +108,7 @@ class Lists:
 
     def _pool(self, question: Question) -> Pool:
         conditions = [
-            replace(each, any_of=tuple(map(_for_lists, each.any_of)))
+            Condition(tuple(map(_for_lists, each.any_of)), each.negated)
             for each in question.conditions
         ]
         held = tuple(each for each in conditions if not each.negated)
@@ -195,12 +196,16 @@ class Lists:
 
     def _count_denied(self, pool: Pool) -> int:
         likely = pool.confidence >= LEAST_CONFIDENCE - _ROUNDING
-        denied = self._where(
-            pool.keys, likely, lambda id: self._judge.judge_any(id, pool.lacked).verdict == "no"
-        )
-        return int(denied.sum())
+        judgements = self._judge_lacked(pool, pool.keys[likely], _BATCH)
+        return sum(judgement.verdict == "no" for judgement in judgements)
 
-    def _ranked(self, pool: Pool) -> Iterator[Item]:
+    def _judge_lacked(self, pool: Pool, keys: Keys, batch: int) -> Iterator[Judgement]:
+        for first in range(0, len(keys), batch):
+            ids = to_ids(keys[first : first + batch])
+            self._facts.prefetch(ids)
+            yield from self._judge.judge_any_of(ids, pool.lacked)
+
+    def _ranked(self, pool: Pool, wanted: int) -> Iterator[Item]:
         """Best first. Scores from arrays are upper bounds, and only those shown get a verdict."""
         if not len(pool.keys):
             return
@@ -213,11 +218,12 @@ class Lists:
         bounds = interest * weights
         order = np.argsort(-bounds, kind="stable")
         self._facts.prefetch(to_ids(pool.keys[order[:50]]))
+        verdicts = self._judge_lacked(pool, pool.keys[order], min(wanted, _BATCH))
         judged: list[tuple[float, int, Item]] = []
         for position in order:
             while judged and -judged[0][0] >= bounds[position] * (1 - _ROUNDING):
                 yield heapq.heappop(judged)[2]
-            if item := self._item(pool, to_id(int(pool.keys[position]))):
+            if item := self._item(pool, to_id(pool.keys.item(position)), verdicts):
                 confidence = _NO_ESTIMATE if item.confidence is None else item.confidence
                 weight = _trust(confidence) if pool.lacked else 1
                 if pool.decidable[position] and item.basis in ("stated", "entailed"):
@@ -238,9 +244,9 @@ class Lists:
             is_about_now and is_former_state(self._facts, item.id or "")
         )
 
-    def _item(self, pool: Pool, id: str) -> Item | None:
+    def _item(self, pool: Pool, id: str, verdicts: Iterator[Judgement]) -> Item | None:
         if pool.lacked:
-            judgement = self._judge.judge_any(id, pool.lacked)
+            judgement = next(verdicts)
             if judgement.verdict == "yes":
                 return None
             return value_item(self._judge, id, judgement, id, pool.lacked[0])

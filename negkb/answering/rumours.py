@@ -60,7 +60,7 @@ def negative_item(judge: Judge, subject: str, negative: Negative) -> Item:
     assert rumour
     if pattern := rumour.pattern():
         text = sentence(f"People ask why {judge.phrases.statement(subject, pattern, negated=True)}")
-        return statement_item(judge, subject, pattern, judgement)._replace(text=text)
+        return statement_item(judge, subject, pattern, judgement, text)
     clause = f"{judge.phrases.the(subject)} {rumour.predicate} {rumour.object_text}".rstrip()
     text = sentence(f"People ask why {clause}")
     # An item without an id or a value would mean "none at all".

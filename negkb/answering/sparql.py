@@ -9,13 +9,9 @@ from negkb.knowledge.hierarchy import Hierarchy
 from negkb.knowledge.links import Strength
 from negkb.knowledge.properties import traits
 from negkb.question import Condition, Pattern
+from negkb.vocabulary import sparql_prefixes
 
-_PREFIXES = {
-    "wd": "http://www.wikidata.org/entity/",
-    "wdt": "http://www.wikidata.org/prop/direct/",
-    "wikibase": "http://wikiba.se/ontology#",
-    "xsd": "http://www.w3.org/2001/XMLSchema#",
-}
+_ITEM_PREFIXES = sparql_prefixes(("wd", "wdt"))
 
 
 def members_query(
@@ -35,17 +31,14 @@ def members_query(
         lines.append("OPTIONAL { ?item wikibase:sitelinks ?sitelinks }")
         ending = f"\nORDER BY DESC(?sitelinks) LIMIT {limit:d}"
     body = "\n  ".join(lines)
-    prefixes = "".join(
-        f"PREFIX {prefix}: <{iri}>\n" for prefix, iri in _PREFIXES.items() if f"{prefix}:" in body
-    )
-    return f"{prefixes}SELECT DISTINCT ?item WHERE {{\n  {body}\n}}{ending}"
+    used = (name for name in ("wd", "wdt", "wikibase", "xsd") if f"{name}:" in body)
+    return f"{sparql_prefixes(used)}SELECT DISTINCT ?item WHERE {{\n  {body}\n}}{ending}"
 
 
 def values_query(subject: str, property: str, inverse: bool) -> str:
     """Select ?item, for one subject's values."""
     ends = ("?item", _term("wd", subject)) if inverse else (_term("wd", subject), "?item")
-    prefixes = "".join(f"PREFIX {prefix}: <{_PREFIXES[prefix]}>\n" for prefix in ("wd", "wdt"))
-    return f"{prefixes}SELECT ?item WHERE {{ {ends[0]} {_term('wdt', property)} {ends[1]} }}"
+    return f"{_ITEM_PREFIXES}SELECT ?item WHERE {{ {ends[0]} {_term('wdt', property)} {ends[1]} }}"
 
 
 def _branches(hierarchy: Hierarchy, pattern: Pattern) -> list[str]:

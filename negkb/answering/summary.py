@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from msgspec.structs import replace
+
 from negkb.answer import Answer, Item
 from negkb.answering.items import value_item
 from negkb.answering.negatives import notable_negatives
@@ -10,12 +12,13 @@ from negkb.answering.reading import reading
 from negkb.answering.rumours import Negative, negative_item
 from negkb.answering.summary_choice import Fact, choose
 from negkb.answering.summary_sentences import Narrator
-from negkb.answering.summary_topics import SENSITIVE, place_in_story, weight
+from negkb.answering.summary_topics import place_in_story, weight
 from negkb.answering.verdicts import Judge
 from negkb.errors import LookupFailedError
 from negkb.ids import is_wikidata
 from negkb.inference.interest import appeal
 from negkb.knowledge.phrases import sentence
+from negkb.knowledge.properties import traits
 from negkb.querylog.hearsay import Hearsay
 from negkb.question import Pattern, Question
 
@@ -61,7 +64,7 @@ def _positives(judge: Judge, subject: str, narrator: Narrator, facts: list[Fact]
         also = index and told[index - 1][0].property == fact.property
         text = f"{narrator.pronoun if index else narrator.name} {_also(predicate, bool(also))}"
         item = value_item(judge, value, judgement, subject, pattern)
-        yield item._replace(property=fact.property, text=sentence(text))
+        yield replace(item, property=fact.property, text=sentence(text))
 
 
 def _place(fact: Fact, predicate: str) -> int:
@@ -80,10 +83,12 @@ def _also(predicate: str, again: bool) -> str:
 
 def _striking(judge: Judge, hearsay: Hearsay, subject: str) -> Iterator[Negative]:
     """Confident ones that a reader wouldn't have guessed."""
-    told = set(SENSITIVE)
+    told = set()
     for negative in notable_negatives(judge, hearsay, subject):
         pattern = negative.pattern
         if pattern is None or negative.judgement.verdict != "no" or pattern.property in told:
+            continue
+        if traits(pattern.property).private:
             continue
         if negative.rumour or _is_unexpected(judge, subject, pattern, negative):
             # In a user's own data, one column may hold all that a row can lack.

@@ -33,8 +33,6 @@ _WEIGHTS = {
 }
 _ORDER = "kind maker country place birth seat office work honour allegiance".split()
 _USUAL = 0.3
-# Belief, descent, sexuality, health and crime are told when asked for, and never volunteered.
-SENSITIVE = frozenset(("P140", "P172", "P91", "P1050", "P1399", "P451", "P1196", "P21"))
 
 
 def topic(property: str) -> str:
@@ -44,7 +42,7 @@ def topic(property: str) -> str:
 def weight(property: str) -> float:
     if property in _WEIGHTS:
         return _WEIGHTS[property][1]
-    return 0 if property in SENSITIVE or traits(property).housekeeping else _USUAL
+    return 0 if traits(property).private or traits(property).housekeeping else _USUAL
 
 
 def place_in_story(property: str) -> int:

@@ -13,5 +13,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     given = " ".join(arguments.question) if arguments.question else None
     return print_answers(
-        arguments, given, lambda knowledge, line: knowledge.ask(line, k=arguments.k)
+        arguments,
+        given,
+        lambda knowledge, lines: (knowledge.ask(each, k=arguments.k) for each in lines),
     )

@@ -1,6 +1,8 @@
 import argparse
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
 
 from negkb.answer import Answer
 from negkb.commands.lines import add_answer_options, print_answers
@@ -30,8 +32,13 @@ def run(arguments: argparse.Namespace) -> int:
     )
 
 
-def _check(knowledge: "KnowledgeBase", line: str) -> Answer:
-    parts = [part.strip() for part in line.rstrip().split("\t")]
-    if len(parts) not in (2, 3) or not all(parts):
-        return replace(knowledge.chat(f"Expected {_SHAPE}, separated by tabs."), kind="declined")
-    return knowledge.check(*parts)
+def _check(knowledge: "KnowledgeBase", lines: Sequence[str]) -> Iterator[Answer]:
+    statements = [*map(_split, lines)]
+    answers = knowledge.check_all(filter(None, statements))
+    refusal = replace(knowledge.chat(f"Expected {_SHAPE}, separated by tabs."), kind="declined")
+    return (next(answers) if each else refusal for each in statements)
+
+
+def _split(line: str) -> list[str] | None:
+    parts = [*map(str.strip, line.rstrip().split("\t"))]
+    return parts if len(parts) in (2, 3) and all(parts) else None

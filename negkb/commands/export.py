@@ -2,9 +2,8 @@ import argparse
 import sys
 from pathlib import Path
 
-from negkb.commands.lines import positive
 from negkb.errors import UsageError
-from negkb.settings import Settings, add_options
+from negkb.settings import Settings, add_options, count
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -16,7 +15,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         choices=("jsonl", "csv", "parquet", "owl"),
         help="The default follows the file's suffix, else it is jsonl. OWL is written in Turtle.",
     )
-    parser.add_argument("-k", type=positive, metavar="N", help="The most rows for each subject.")
+    parser.add_argument("-k", type=count, metavar="N", help="The most rows for each subject.")
     parser.add_argument(
         "--min-confidence",
         type=float,

@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING
 
 import orjson
 
-from negkb.commands.lines import positive
 from negkb.errors import UsageError
-from negkb.settings import Settings, add_options, amount
+from negkb.settings import Settings, add_options, amount, count
 
 if TYPE_CHECKING:
     from negkb.api import KnowledgeBase
@@ -34,7 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--source", metavar="NAME", help="What answers call it, else the file's name or the host."
     )
     parser.add_argument(
-        "--min-count", type=positive, default=1, metavar="N", help="Keep what was asked N times."
+        "--min-count", type=count, default=1, metavar="N", help="Keep what was asked N times."
     )
     parser.add_argument("--dry-run", action="store_true", help="Leave the store as it is.")
     parser.add_argument("--json", action="store_true", help="Print one JSON object a line.")
@@ -47,7 +46,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="Ask about this id or name. May be repeated.",
     )
     probing.add_argument(
-        "--top", type=positive, metavar="N", help="Ask about the store's N most popular entities."
+        "--top", type=count, metavar="N", help="Ask about the store's N most popular entities."
     )
     probing.add_argument(
         "--depth", type=int, default=1, metavar="N", help="The longest suffix, 0 to 3 letters (1)."

@@ -1,7 +1,13 @@
 import argparse
+from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
+from negkb.answer import Answer
 from negkb.commands.lines import add_answer_options, print_answers
+
+if TYPE_CHECKING:
+    from negkb.api import KnowledgeBase
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -19,9 +25,9 @@ def add_entity(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from negkb.api import KnowledgeBase
-
     given = " ".join(arguments.entity) if arguments.entity else None
-    return print_answers(
-        arguments, given, partial(KnowledgeBase.negatives, k=arguments.k), side_by_side=True
-    )
+    return print_answers(arguments, given, partial(_negatives, arguments.k), side_by_side=True)
+
+
+def _negatives(k: int, knowledge: "KnowledgeBase", lines: Sequence[str]) -> Iterator[Answer]:
+    return (knowledge.negatives(line, k=k) for line in lines)

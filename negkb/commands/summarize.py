@@ -11,4 +11,4 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     given = " ".join(arguments.entity) if arguments.entity else None
-    return print_answers(arguments, given, lambda knowledge, line: knowledge.summarize(line))
+    return print_answers(arguments, given, lambda knowledge, lines: map(knowledge.summarize, lines))

@@ -7,7 +7,6 @@ from operator import itemgetter
 import numpy as np
 
 from negkb.answering.items import statement_item
-from negkb.answering.summary_topics import SENSITIVE
 from negkb.answering.verdicts import Judge
 from negkb.api import KnowledgeBase
 from negkb.export.records import Record, check_filters, make_record, store_of, subjects
@@ -47,12 +46,13 @@ def _records(judge: Judge, chosen: Keys, k: int | None, most: float) -> Iterator
     for start in range(0, len(chosen), _BATCH):
         candidates = finder.candidates(chosen[start : start + _BATCH], most)
         for subject, found in groupby(candidates, itemgetter(0)):
-            judged = ((pattern, judge.judge(subject, pattern)) for _, pattern in found)
+            cases = list(found)
+            judged = zip(map(itemgetter(1), cases), judge.judge_all(cases), strict=True)
             # Where the data bears on it, as a broader value does, the peers' word doesn't count.
             kept = (pair for pair in judged if pair[1].from_peers)
             for rank, (pattern, judgement) in enumerate(islice(kept, k), 1):
                 text = sentence(f"Probably, {judge.phrases.statement(subject, pattern)}")
-                item = statement_item(judge, subject, pattern, judgement)._replace(text=text)
+                item = statement_item(judge, subject, pattern, judgement, text)
                 yield make_record(judge, subject, rank, item)
 
 
@@ -67,7 +67,7 @@ class _Finder:
         proposed = [
             row
             for row in np.unique(self._properties).tolist()
-            if (id := store.id_at(row)) not in SENSITIVE and not traits(id).housekeeping
+            if not ((known := traits(store.id_at(row))).private or known.housekeeping)
         ]
         starts, holders = holdings.holders
         # "Any value", and a family that is never a value itself, can't be added by an editor.

@@ -7,14 +7,11 @@ from pyoxigraph import Literal
 
 from negkb.export.records import Record
 from negkb.ids import is_property, is_wikidata
+from negkb.vocabulary import turtle_prefixes
 
 _ANNOTATIONS = ("rank", "basis", "confidence", "interest", "peer_share", "why", "source", "as_of")
-_OPENING = """\
-@prefix owl: <http://www.w3.org/2002/07/owl#> .
-@prefix rdf: <http://www.w3.org/1999/02/22-rdf-syntax-ns#> .
-@prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
-@prefix wd: <http://www.wikidata.org/entity/> .
-@prefix wdt: <http://www.wikidata.org/prop/direct/> .
+_OPENING = f"""\
+{turtle_prefixes(("owl", "rdf", "rdfs", "wd", "wdt"))}\
 @prefix own: <urn:negkb:id:> .
 @prefix negkb: <urn:negkb:vocabulary:> .
 

@@ -2,7 +2,7 @@
 
 from negkb.knowledge.properties import traits
 
-# Achievements and allegiances come first. What is private or sensitive is never volunteered.
+# Achievements and allegiances come first.
 _APPEAL = {
     1.0: "P166 P39",
     0.8: "P106 P463 P26 P40",
@@ -10,7 +10,7 @@ _APPEAL = {
     0.45: "P1411 P108 P136 P135 P264 P161 P641 P3373",
     0.15: "P27",
     0.05: "P1412",
-    0.0: "P140 P172 P91 P1050 P1399 P451 P1038 P53 P97 P511 P512 P1971 P6379 P6886 P462 P1552",
+    0.0: "P1038 P53 P97 P511 P512 P1971 P6379 P6886 P462 P1552",
 }
 _APPEAL_OF = {id: appeal for appeal, ids in _APPEAL.items() for id in ids.split()}
 _USUAL = 0.3
@@ -23,5 +23,5 @@ SEQUENTIAL = ("P39", "P166")
 def appeal(property: str) -> float:
     """From 0 to 1. Of what everyone has, only particular occupations and the like are listed."""
     known = traits(property)
-    is_dull = known.everyone or known.single or known.housekeeping
+    is_dull = known.everyone or known.single or known.housekeeping or known.private
     return _APPEAL_OF.get(property, 0 if is_dull else _USUAL)

@@ -23,17 +23,27 @@ def encode(property: Any, object: Any) -> Any:
     return property * np.int64(1 << _OBJECT_BITS) + (object + 1)
 
 
+def find_item(codes: Codes, property: int, object: int) -> int | None:
+    """`find` and `encode` for one pair of rows, without NumPy's overhead."""
+    return find_one(codes, (property << _OBJECT_BITS) + object + 1)
+
+
 def any_code(code: Any) -> Any:
     """The code of the same property with any value."""
     return code >> _OBJECT_BITS << _OBJECT_BITS
 
 
+def decode(code: Any) -> tuple[Any, Any]:
+    """The rows of the property and of the object."""
+    return code >> _OBJECT_BITS, (code & (1 << _OBJECT_BITS) - 1) - 1
+
+
 def properties_of(codes: Codes) -> Rows:
-    return (codes >> _OBJECT_BITS).astype(np.int32)
+    return np.asarray(decode(codes)[0], np.int32)
 
 
 def objects_of(codes: Codes) -> Rows:
-    return ((codes & (1 << _OBJECT_BITS) - 1) - 1).astype(np.int32)
+    return np.asarray(decode(codes)[1], np.int32)
 
 
 def find(ordered: NDArray[Any], values: NDArray[Any]) -> Rows:

@@ -12,7 +12,16 @@ from scipy import sparse
 from negkb.facts import Mask
 from negkb.ids import is_wikidata
 from negkb.inference.families import AWARDS, find_links
-from negkb.inference.items import ANY, Codes, any_code, encode, find, objects_of, properties_of
+from negkb.inference.items import (
+    ANY,
+    Codes,
+    any_code,
+    encode,
+    find,
+    find_item,
+    objects_of,
+    properties_of,
+)
 from negkb.knowledge.properties import HUMAN, traits
 from negkb.store.columns import NO_VALUE, Rows
 from negkb.store.reader import Store
@@ -172,9 +181,8 @@ class Matrix:
         return find(self.codes, encode(columns.property[span], columns.object[span].clip(min=ANY)))
 
     def item(self, property: str, object: str | None) -> int | None:
-        rows = self.store.row(property), ANY if object is None else self.store.row(object)
-        item = -1 if None in rows else int(find(self.codes, encode(*rows)))
-        return item if item >= 0 else None
+        first, second = self.store.row(property), ANY if object is None else self.store.row(object)
+        return None if first is None or second is None else find_item(self.codes, first, second)
 
 
 def shown_by_inverses(store: Store) -> Iterator[tuple[Rows, Codes]]:

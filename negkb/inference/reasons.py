@@ -7,7 +7,7 @@ from math import isnan
 import numpy as np
 
 from negkb.entities import Date
-from negkb.inference.items import ANY, objects_of, properties_of
+from negkb.inference.items import ANY, decode
 from negkb.inference.tables import PREDECESSORS, Tables
 from negkb.knowledge.phrases import Phrases, date_text, listing, plural
 from negkb.store.reader import Store
@@ -49,10 +49,8 @@ class Reasons:
         self._wording = lru_cache(1 << 16)(self._find_wording)
 
     def _find_ids(self, item: int) -> tuple[str, str | None]:
-        code = self._tables.holdings.codes[item]
-        object = int(objects_of(code))
-        property = self._store.id_at(int(properties_of(code)))
-        return property, None if object == ANY else self._store.id_at(object)
+        property, object = decode(self._tables.holdings.codes.item(item))
+        return self._store.id_at(property), None if object == ANY else self._store.id_at(object)
 
     def kind(self, subject: int) -> str:
         """What the subject's peers are called: "physicists"."""

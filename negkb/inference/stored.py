@@ -12,7 +12,7 @@ from negkb.facts import Absent, Estimate, Inference, Scores
 from negkb.ids import Keys
 from negkb.inference.families import AWARDS
 from negkb.inference.interest import appeal
-from negkb.inference.items import ANY, Lists, encode, find_one, reduce_runs
+from negkb.inference.items import ANY, Lists, find_item, reduce_runs
 from negkb.inference.reasons import Reasons
 from negkb.inference.scoring import Score, Scorer
 from negkb.inference.tables import (
@@ -172,7 +172,7 @@ class StoredInference(Inference):
         if (property_row := store.row(property)) is None:
             return []
         objects = [ANY] if object is None else map(store.row, self._narrower(property, object))
-        found = (find_one(codes, encode(property_row, row)) for row in objects if row is not None)
+        found = [find_item(codes, property_row, row) for row in objects if row is not None]
         return [item for item in found if item is not None]
 
     def _narrower(self, property: str, object: str) -> list[str]:

@@ -123,6 +123,11 @@ class Targets:
             yield at, Pairs(subjects[at], targets, lengths.tolist())
 
     @cached_property
+    def _slots(self) -> dict[int, int]:
+        """For each modelled item, its place in the predictor's arrays."""
+        return {item: slot for slot, item in enumerate(self._predictor.targets.tolist())}
+
+    @cached_property
     def _group_sizes(self) -> NDArray[np.intp]:
         return np.bincount(self._holdings.groups)
 
@@ -146,8 +151,10 @@ class Targets:
         self, items: Sequence[int], sizes: Sequence[int], holders: int
     ) -> tuple[NDArray[Any], ...]:
         predictor = self._predictor
-        slots = [find_one(predictor.targets, item) for item in items]
-        found = {at: size for at, size in zip(slots, sizes, strict=True) if at is not None}
+        slots = self._slots
+        found = {
+            slots[item]: size for item, size in zip(items, sizes, strict=True) if item in slots
+        }
         if not found or sum(found.values()) < _MODELLED_SHARE * holders:
             return ()
         best = max(found, key=found.__getitem__)
@@ -155,6 +162,7 @@ class Targets:
             return predictor.weights[best], predictor.lifts[best]
         # The regression is linear, so that of a union is near the sum over its parts.
         shares = np.array(list(found.values()), dtype=np.float32) / sum(found.values())
-        weights = predictor.weights[list(found)].sum(axis=0) * (holders / sum(found.values()))
-        lifts = np.log(shares @ np.exp(predictor.lifts[list(found)] / LIFT_SCALE)) * LIFT_SCALE
-        return weights.astype(np.float32), lifts.astype(np.float32)
+        weights = predictor.weights[list(found)].sum(axis=0, dtype=np.float32)
+        weights *= holders / sum(found.values())
+        lifts = np.exp(predictor.lifts[list(found)].astype(np.float32) / LIFT_SCALE)
+        return weights, np.log(shares @ lifts) * LIFT_SCALE

@@ -51,7 +51,9 @@ def with_article(noun: str) -> str:
 
 
 def listing(words: Sequence[str], conjunction: str = "and") -> str:
-    return f" {conjunction} ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+    if len(words) < 2:
+        return words[0] if words else ""
+    return f"{', '.join(words[:-1])} {conjunction} {words[-1]}"
 
 
 def sentence(text: str) -> str:
@@ -74,7 +76,7 @@ class Phrases:
         self._facts = facts
         self.name = lru_cache(1 << 16)(self._name)
         self.the = lru_cache(1 << 16)(self._the)
-        self._is_dead = lru_cache(1 << 12)(lambda id: death(facts, id) is not None)
+        self._is_dead = lru_cache(1 << 16)(lambda id: death(facts, id) is not None)
         self.predicate = lru_cache(1 << 16)(self._predicate)
 
     def _name(self, id: str) -> str:
@@ -119,16 +121,17 @@ class Phrases:
     def predicate_of(self, subject: str, pattern: Pattern, negated: bool) -> str:
         """The dead are spoken of in the past, unless the question is about now."""
         predicate = self.predicate(pattern, negated)
+        if not predicate.startswith("is "):
+            return predicate
         means_now = traits(pattern.property).present and pattern.tense != "ever"
-        if predicate.startswith("is ") and not means_now and self._is_dead(subject):
-            return f"was{predicate[2:]}"
-        return predicate
+        return f"was{predicate[2:]}" if not means_now and self._is_dead(subject) else predicate
 
     def _predicate(self, pattern: Pattern, negated: bool) -> str:
         """A verb phrase: "is not a lawyer"."""
         label = self.name(pattern.property)
-        usual = WORDINGS["P31"] if self.is_kind(pattern.property) else _wording_from_label(label)
-        wording = WORDINGS.get(pattern.property, usual)
+        wording = WORDINGS.get(pattern.property) or (
+            WORDINGS["P31"] if self.is_kind(pattern.property) else _wording_from_label(label)
+        )
         if pattern.inverse:
             owner = self.the(pattern.object) if pattern.object else "anything"
             return f"is {'not ' * negated}among the {self.values_name(pattern.property)} of {owner}"
@@ -221,6 +224,7 @@ def _is_verb(label: str) -> bool:
     return label.startswith("has ") or _ENDS_IN_PREPOSITION.search(label) is not None
 
 
+@lru_cache(1 << 10)
 def _wording_from_label(label: str) -> Wording:
     # A user's column may be named anything, and braces would be read as fields.
     safe = label.replace("{", "{{").replace("}", "}}")

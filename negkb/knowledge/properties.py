@@ -35,6 +35,8 @@ class Traits(NamedTuple):
     patchy: bool = False
     # It describes Wikidata's own bookkeeping, or trivia whose absence tells nothing.
     housekeeping: bool = False
+    # Religion, health and the like are answered when asked, and never volunteered.
+    private: bool = False
 
 
 MALE, FEMALE = "Q6581097", "Q6581072"
@@ -141,10 +143,12 @@ _HOUSEKEEPING = """
     P2959 P3342 P4224 P5008 P5125 P6104 P6216 P7084 P7763 P7867 P8744 P8989 Y1 Y2
 """
 _PATCHY = "P31 P39 P122 P279 P361 P509 P607 P1196 P1344"
+_PRIVATE = "P21 P91 P140 P172 P451 P1050 P1196 P1399"
 for _trait, _properties in (
     ({"everyone": True}, _EVERYONE),
     ({"housekeeping": True}, _HOUSEKEEPING),
     ({"patchy": True}, _PATCHY),
+    ({"private": True}, _PRIVATE),
 ):
     for _property in _properties.split():
         _TRAITS[_property] = _TRAITS.get(_property, Traits())._replace(**_trait)  # type: ignore[arg-type]

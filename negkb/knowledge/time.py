@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from negkb.entities import Date, Statement, Unspecified
+from negkb.entities import NO_VALUE, Date, Statement
 from negkb.facts import Facts
 from negkb.knowledge.properties import DEATH_PROPERTIES
 
@@ -27,8 +27,8 @@ def qualifier_date(statement: Statement, *qualifiers: str) -> Date | None:
 
 def stated_ending(statement: Statement) -> Ending | None:
     """An end date, a cause of the end, or a successor. "No value" says that there is none."""
-    for qualifier in (END, _END_CAUSE, _REPLACED_BY):
-        if any(v is not Unspecified.NO_VALUE for v in statement.qualifiers.get(qualifier, ())):
+    for qualifier in (END, _END_CAUSE, _REPLACED_BY) if statement.qualifiers else ():
+        if any(v is not NO_VALUE for v in statement.qualifiers.get(qualifier, ())):
             date = qualifier_date(statement, END)
             return Ending(date.year if date else None)
     return None
@@ -38,7 +38,7 @@ def death(facts: Facts, id: str) -> Ending | None:
     """Any death property means dead. None doesn't mean alive."""
     for property in DEATH_PROPERTIES:
         for statement in facts.statements(id, property):
-            if statement.value is not Unspecified.NO_VALUE:
+            if statement.value is not NO_VALUE:
                 date = statement.value
                 return Ending(date.year if isinstance(date, Date) else None, deceased=id)
     return None
@@ -46,7 +46,7 @@ def death(facts: Facts, id: str) -> Ending | None:
 
 def is_dissolved(facts: Facts, id: str) -> bool:
     return any(
-        statement.value is not Unspecified.NO_VALUE
+        statement.value is not NO_VALUE
         for property in (_DISSOLVED, _REPLACED_BY)
         for statement in facts.statements(id, property)
     )

@@ -18,12 +18,12 @@ from negkb.live import loop
 from negkb.live.cache import Cache
 from negkb.live.pace import Limits
 from negkb.live.service import Fault, Reply, Service, check_size, host_of, required_contact
+from negkb.vocabulary import NAMESPACES
 
 # Each bound variable's value. An entity is its id, and any other term is its text in quotes.
 Row: TypeAlias = dict[str, str]
 
 _WIKIDATA_LIMITS = Limits(parallel=5, busy_seconds=60, errors=30)
-_ENTITY = "http://www.wikidata.org/entity/"
 # Services cache the replies to GET, but refuse long URLs.
 _LONGEST_GET = 2000
 
@@ -147,6 +147,6 @@ def _read_rows(data: Any, reply: Reply) -> list[Row]:
 
 
 def _term(term: dict[str, str]) -> str:
-    id = term["value"].removeprefix(_ENTITY)
+    id = term["value"].removeprefix(NAMESPACES["wd"])
     is_entity = term["type"] == "uri" and is_id(id)
     return id if is_entity else f'"{term["value"]}"'

@@ -7,19 +7,10 @@ from collections.abc import Iterable, Sequence
 
 from negkb.errors import LookupFailedError
 from negkb.ids import is_id
+from negkb.vocabulary import NAMESPACES, sparql_prefixes
 
 MOST_IDS = 250
-_NAMESPACES = {
-    "wd": "http://www.wikidata.org/entity/",
-    "wdt": "http://www.wikidata.org/prop/direct/",
-    "p": "http://www.wikidata.org/prop/",
-    "ps": "http://www.wikidata.org/prop/statement/",
-    "pq": "http://www.wikidata.org/prop/qualifier/",
-    "wikibase": "http://wikiba.se/ontology#",
-    "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
-    "schema": "http://schema.org/",
-}
-_PREFIXES = "".join(f"PREFIX {name}: <{iri}>\n" for name, iri in _NAMESPACES.items())
+_PREFIXES = sparql_prefixes(("wd", "wdt", "p", "ps", "pq", "wikibase", "rdfs", "schema"))
 _IN_FORCE = "?statement wikibase:rank ?rank FILTER(?rank != wikibase:DeprecatedRank)"
 _MEMBER = "wdt:P31|wdt:P106"
 _DATING = "pq:P580|pq:P582|pq:P585|pq:P1534|pq:P1366"
@@ -133,7 +124,7 @@ def members(
         start = f"VALUES ?sitelinks {{ {' '.join(map(str, band))} }} FILTER(?class IN ({allowed}))"
     later = ""
     if after:
-        count, iri = after[0], _NAMESPACES["wd"] + _checked(after[1])
+        count, iri = after[0], NAMESPACES["wd"] + _checked(after[1])
         later = (
             f'FILTER(?sitelinks < {count:d} || (?sitelinks = {count:d} && STR(?item) > "{iri}"))'
         )

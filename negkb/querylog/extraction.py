@@ -6,7 +6,6 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from negkb.answering.rumours import is_contradicted
-from negkb.answering.summary_topics import SENSITIVE
 from negkb.api import KnowledgeBase
 from negkb.errors import UsageError
 from negkb.knowledge.properties import traits
@@ -103,7 +102,7 @@ def keep(knowledge: KnowledgeBase, statements: Iterable[Extracted]) -> int:
     rumours = [
         Rumour(**{name: getattr(each, name) for name in Rumour._fields})
         for each in statements
-        if each.subject and each.property not in SENSITIVE
+        if each.subject and not (each.property and traits(each.property).private)
     ]
     if rumours:
         add_rumours(knowledge.settings.store, rumours)

@@ -23,13 +23,14 @@ from negkb.ids import is_id
 from negkb.sources.files import Block, name_of
 from negkb.sources.rdf_values import NO_VALUE, WIKIDATA, pack_term, refine
 from negkb.store.records import Record
+from negkb.vocabulary import NAMESPACES
 
 # The subject, what the predicate means, the property in it if any, and the object.
 Triple: TypeAlias = tuple[str, str, str, Any]
 _Node: TypeAlias = dict[str, dict[str, list[Any]]]
 
 _TRIPLES_PER_BLOCK = 30_000
-_WIKIBASE, _ARTICLE = "http://wikiba.se/ontology#", "https://en.wikipedia.org/wiki/"
+_WIKIBASE, _ARTICLE = NAMESPACES["wikibase"], "https://en.wikipedia.org/wiki/"
 _VALUE_FIELDS = "timeValue", "timePrecision", "timeCalendarModel", "quantityAmount", "quantityUnit"
 _ROLES = {
     "http://www.w3.org/1999/02/22-rdf-syntax-ns#type": "type",

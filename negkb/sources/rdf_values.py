@@ -13,10 +13,11 @@ from negkb.entities import Unspecified
 from negkb.ids import is_id
 from negkb.sources.wikibase import DAY_PRECISION, MONTH_PRECISION, YEAR_PRECISION, pack_date
 from negkb.store.records import DATE, QUANTITY, TEXT
+from negkb.vocabulary import NAMESPACES
 
 WIKIDATA = "http://www.wikidata.org/"
 NO_VALUE, _SOME_VALUE = Unspecified.NO_VALUE.value, Unspecified.SOME_VALUE.value
-_ENTITY, _XSD = WIKIDATA + "entity/", "http://www.w3.org/2001/XMLSchema#"
+_ENTITY, _XSD = NAMESPACES["wd"], NAMESPACES["xsd"]
 _COMMONS = "http://commons.wikimedia.org/wiki/Special:FilePath/"
 _JULIAN, _UNITLESS = _ENTITY + "Q1985786", "Q199"
 _TAGS = {_XSD + name: DATE for name in ("dateTime", "date", "gYearMonth", "gYear")} | {

@@ -15,14 +15,10 @@ from negkb.store.keys import parse_keys
 from negkb.store.layout import Generation, damaged
 from negkb.store.reader import Store
 from negkb.store.records import CLAIMS, DATE, ID, QUANTITY, Record
+from negkb.vocabulary import NAMESPACES, turtle_prefixes
 
-_PREFIXES = """@prefix wd: <http://www.wikidata.org/entity/> .
-@prefix wdt: <http://www.wikidata.org/prop/direct/> .
-@prefix wdno: <http://www.wikidata.org/prop/novalue/> .
-@prefix genid: <http://www.wikidata.org/.well-known/genid/> .
-@prefix xsd: <http://www.w3.org/2001/XMLSchema#> .
-"""
-_ENTITY = re.compile(r"\n<http://www\.wikidata\.org/entity/([QPXY][1-9][0-9]{0,15})>")
+_PREFIXES = turtle_prefixes(("wd", "wdt", "wdno", "genid", "xsd"))
+_ENTITY = re.compile(rf"\n<{re.escape(NAMESPACES['wd'])}([QPXY][1-9][0-9]{{0,15}})>")
 # The loader holds a batch in memory several times over.
 _BATCH_TRIPLES = 1_000_000
 

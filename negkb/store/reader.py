@@ -49,7 +49,9 @@ class Store:
         self._records = Blobs(facts, "records")
         # Indexing a memoryview is several times faster than indexing an array.
         self._key_view, self._object_view = self.keys.data, self.columns.object.data
+        self._popularity_view = self.popularities.data
         self.row = lru_cache(1 << 17)(self._find_row)
+        self.id_at = lru_cache(1 << 16)(lambda row: to_id(self._key_view[row]))
         self.span = lru_cache(1 << 14)(self._find_span)
         self.label = lru_cache(1 << 16)(self._read_label)
         self._record = lru_cache(1 << 14)(self._read_record)
@@ -68,9 +70,6 @@ class Store:
             former = positions(self._former_keys, keys[unknown])
             rows[unknown] = np.where(former >= 0, self._former_rows[former], -1)
         return rows
-
-    def id_at(self, row: int) -> str:
-        return to_id(self._key_view[row])
 
     def label_at(self, row: int) -> str | None:
         number = self._numbers[row]
@@ -102,14 +101,11 @@ class Store:
         return self._statements(subject, property)
 
     def subjects(self, property: str, objects: Collection[str]) -> Sequence[str]:
-        rows = self._holders(property, objects)
-        if not len(rows):
+        if not len(rows := self._holders(property, objects)):
             return ()
-        if len(rows) <= _FEW:
-            ranked = sorted(sorted({*rows.tolist()}), key=self.popularities.item, reverse=True)
-            return [*map(self.id_at, ranked)]
-        rows = np.unique(rows)
-        return to_ids(self.keys[rows[np.argsort(-self.popularities[rows], kind="stable")]])
+        ranked = sorted(set(rows.tolist()))
+        ranked.sort(key=self._popularity_view.__getitem__, reverse=True)
+        return [*map(self.id_at, ranked)]
 
     def objects(self, property: str) -> Sequence[str]:
         return self._objects(property)
@@ -210,16 +206,16 @@ class Store:
     def _holders(self, property: str, objects: Collection[str]) -> Rows:
         """The rows that have any of the objects as a value, once for each."""
         span, subjects = self.span(property), self.columns.subject
-        if len(objects) > _FEW:
-            rows = self.rows(to_keys(objects))
-            firsts, ends = self.columns.object[span].searchsorted(rows[rows >= 0] + _THIS_AND_NEXT)
+        rows = [row for row in map(self.row, objects) if row is not None]
+        if len(rows) > _FEW:
+            bounds = np.sort(np.array(rows, np.int32)) + _THIS_AND_NEXT
+            firsts, ends = self.columns.object[span].searchsorted(bounds)
             return subjects[span].take(ranges(firsts, ends - firsts)[0])
         view, runs = self._object_view, []
-        for row in map(self.row, objects):
-            if row is not None:
-                first = bisect_left(view, row, span.start, span.stop)
-                if first < span.stop and view[first] == row:
-                    runs.append(subjects[first : bisect_left(view, row + 1, first, span.stop)])
+        for row in rows:
+            first = bisect_left(view, row, span.start, span.stop)
+            if first < span.stop and view[first] == row:
+                runs.append(subjects[first : bisect_left(view, row + 1, first, span.stop)])
         return np.concatenate(runs) if runs[1:] else runs[0] if runs else _NOBODY
 
     def _among(self, among: Keys, rows: Rows) -> Mask:

@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
+from msgspec.structs import replace
 
 import negkb
 from negkb.build import build_store
@@ -95,7 +96,7 @@ def test_it_lifts_what_peers_suggest_and_leaves_its_verdict(kb):
     learn(kb, f"why {verb} the {last.label}")
     after = kb.negatives(BEN, k=99).items
     assert [item.id for item in after].index(last.id) < before.index(last)
-    assert {item._replace(why="") for item in after} == {item._replace(why="") for item in before}
+    assert {replace(item, why="") for item in after} == {replace(item, why="") for item in before}
 
 
 def test_only_what_is_about_an_entity_and_not_sensitive_is_kept(kb, store):

@@ -1,5 +1,7 @@
 """Channels on a real Sanic server in the test's own loop, and an agent with scripted answers."""
 
+from msgspec.structs import replace
+
 from negkb_bot import runtime  # isort: skip (before Rasa, to keep TensorFlow out)
 
 import asyncio
@@ -33,7 +35,7 @@ def negative(number, topic="prize", **changes):
         peer_share=0.7,
         statement=("Q42", "P166", f"Q{number}"),
     )
-    return item._replace(**changes)
+    return replace(item, **changes)
 
 
 def page_of(topic, offset=0, size=5):

@@ -1,15 +1,15 @@
-"""Questions about one subject: its values, and whether something is true of it."""
+"""Questions about the values that one subject has."""
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 
-from negkb.answer import Answer, AnswerKind, Item
+from msgspec.structs import replace
+
+from negkb.answer import Answer, Item
 from negkb.answering.evidence import Finding, latest_amounts
-from negkb.answering.items import statement_of, value_item, verdict_sentences
-from negkb.answering.reading import clause, reading, values_phrase
+from negkb.answering.items import value_item, verdict_answer, verdict_sentences
+from negkb.answering.reading import values_phrase
 from negkb.answering.reasons import FOR_WORK, NOT_RECORDED
-from negkb.answering.sparql import values_query
 from negkb.answering.verdicts import Judge, Judgement
 from negkb.entities import Quantity, Statement, Unspecified, Value
 from negkb.knowledge.links import Strength
@@ -17,24 +17,6 @@ from negkb.knowledge.phrases import number, sentence
 from negkb.knowledge.properties import traits
 from negkb.knowledge.time import POINT_IN_TIME, START, qualifier_date
 from negkb.question import Condition, Pattern, Question
-
-
-def answer_yes_no(judge: Judge, question: Question, subject: str) -> Answer:
-    conditions = question.conditions
-    if all(each.negated for each in conditions):
-        # The verdict speaks of the positive fact.
-        conditions = (Condition(tuple(pattern for each in conditions for pattern in each.any_of)),)
-    judgements = [_judge_condition(judge, subject, each) for each in conditions]
-    judgement, deciding = _conjunction(judgements, conditions)
-    opposite = Condition(deciding.any_of, not deciding.negated)
-    headline = verdict_sentences(
-        judgement,
-        deciding.any_of[0],
-        clause(judge.phrases, subject, (opposite,) if judgement.verdict == "no" else conditions),
-    )
-    if question.kind == "why_not":
-        headline = _about_premise(judge, subject, deciding.any_of[0], judgement, headline)
-    return _answer("yes_no", judge, question, headline, judgement)
 
 
 def answer_values(judge: Judge, question: Question, subject: str, k: int, offset: int) -> Answer:
@@ -59,72 +41,8 @@ def answer_values(judge: Judge, question: Question, subject: str, k: int, offset
     page = list(found.items())[offset : offset + k]
     judge.facts.prefetch(value for value, _ in page if isinstance(value, str))
     items = tuple(_item(judge, subject, pattern, value, findings) for value, findings in page)
-    answer = _answer("values", judge, question, headline, judgement)
+    answer = verdict_answer("values", judge, question, headline, judgement)
     return replace(answer, items=items, total=len(found), offset=offset)
-
-
-def _answer(
-    kind: AnswerKind, judge: Judge, question: Question, headline: str, judgement: Judgement
-) -> Answer:
-    verdict, basis, confidence, why, peer_share = judgement[:5]
-    understood = reading(judge.phrases, question, _query(judge, question))
-    patterns = [pattern for each in question.conditions for pattern in each.any_of]
-    statement = None if patterns[1:] else statement_of(question.subject or "", patterns[0])
-    return Answer(
-        kind,
-        headline,
-        understood,
-        verdict,
-        basis,
-        confidence,
-        why=why,
-        peer_share=peer_share,
-        statement=statement,
-    )
-
-
-def _query(judge: Judge, question: Question) -> str:
-    """What an endpoint would be asked for the subject's values."""
-    pattern = question.conditions[0].any_of[0]
-    return values_query(question.subject or "", pattern.property, pattern.inverse)
-
-
-def _judge_condition(judge: Judge, subject: str, condition: Condition) -> Judgement:
-    judgement = judge.judge_any(subject, condition.any_of)
-    if not condition.negated:
-        return judgement
-    confidence = None if judgement.confidence is None else round(1 - judgement.confidence, 4)
-    if judgement.verdict == "unknown":
-        return judgement._replace(confidence=confidence)
-    return judgement._replace(
-        verdict="no" if judgement.verdict == "yes" else "yes", confidence=confidence
-    )
-
-
-def _conjunction(
-    judgements: Sequence[Judgement], conditions: Sequence[Condition]
-) -> tuple[Judgement, Condition]:
-    """The part most likely to fail decides the whole."""
-    order = {"no": 2, "unknown": 1, "yes": 0}
-    deciding, condition = max(
-        zip(judgements, conditions, strict=True),
-        key=lambda pair: (order[pair[0].verdict], pair[0].confidence or 0),
-    )
-    if deciding.verdict == "yes":
-        deciding = deciding._replace(why=" ".join(dict.fromkeys(each.why for each in judgements)))
-    return deciding, condition
-
-
-def _about_premise(
-    judge: Judge, subject: str, pattern: Pattern, judgement: Judgement, verdict: str
-) -> str:
-    if judgement.verdict == "yes":
-        return verdict.replace("Yes:", "In fact,", 1)
-    if near_miss := traits(pattern.property).near_miss:
-        close = replace(pattern, property=near_miss)
-        if any(each.counts for each in judge.findings(subject, close)):
-            verdict += f" {sentence(judge.phrases.statement(subject, close))}"
-    return f"{verdict} The data holds facts and not their causes, so I can't say why."
 
 
 def _values(judge: Judge, subject: str, patterns: Sequence[Pattern]) -> dict[Value, list[Finding]]:
@@ -233,11 +151,11 @@ def _times(findings: Sequence[Finding]) -> int:
 def _item(
     judge: Judge, subject: str, pattern: Pattern, value: Value, findings: list[Finding]
 ) -> Item:
-    shown = replace(pattern, object=value if isinstance(value, str) else None)
+    shown = pattern.about(value if isinstance(value, str) else None)
     if not findings or findings[0].value != value:
         return value_item(judge, value, judge.judge(subject, shown), subject, shown)
     judgement = judge.shown(pattern, [each._replace(link=None) for each in findings])
     details = dict.fromkeys(filter(None, (judge.reasons.details(each) for each in findings)))
-    return value_item(judge, value, judgement, subject, shown)._replace(
-        detail="; ".join(details) or None
+    return replace(
+        value_item(judge, value, judgement, subject, shown), detail="; ".join(details) or None
     )

@@ -1,0 +1,81 @@
+"""Whether something is true of one subject, and "why not" questions, which check that premise."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from negkb.answer import Answer
+from negkb.answering.items import verdict_answer, verdict_sentences
+from negkb.answering.reading import clause
+from negkb.answering.verdicts import Judge, Judgement, any_holds
+from negkb.knowledge.phrases import sentence
+from negkb.knowledge.properties import traits
+from negkb.question import Condition, Pattern, Question
+
+
+def answer_yes_no(judge: Judge, questions: Sequence[Question]) -> list[Answer]:
+    cases = [
+        (question.subject or "", pattern)
+        for question in questions
+        for condition in question.conditions
+        for pattern in condition.any_of
+    ]
+    judgements = iter(judge.judge_all(cases))
+    return [_answer(judge, question, judgements) for question in questions]
+
+
+def _answer(judge: Judge, question: Question, judgements: Iterator[Judgement]) -> Answer:
+    """It takes a judgement for each of the question's patterns."""
+    subject, conditions = question.subject or "", question.conditions
+    if conditions[0].negated and all(each.negated for each in conditions):
+        # The verdict speaks of the positive fact.
+        conditions = (Condition(tuple(pattern for each in conditions for pattern in each.any_of)),)
+    parts = [_of_condition(each, judgements) for each in conditions]
+    judgement, deciding = _conjunction(parts, conditions)
+    if judgement.verdict == "no":
+        conditions = (Condition(deciding.any_of, not deciding.negated),)
+    said = clause(judge.phrases, subject, conditions)
+    headline = verdict_sentences(judgement, deciding.any_of[0], said)
+    if question.kind == "why_not":
+        headline = _about_premise(judge, subject, deciding.any_of[0], judgement, headline)
+    return verdict_answer("yes_no", judge, question, headline, judgement)
+
+
+def _of_condition(condition: Condition, judgements: Iterator[Judgement]) -> Judgement:
+    judgement = any_holds([*islice(judgements, len(condition.any_of))])
+    if not condition.negated:
+        return judgement
+    confidence = None if judgement.confidence is None else round(1 - judgement.confidence, 4)
+    if judgement.verdict == "unknown":
+        return judgement._replace(confidence=confidence)
+    return judgement._replace(
+        verdict="no" if judgement.verdict == "yes" else "yes", confidence=confidence
+    )
+
+
+def _conjunction(
+    judgements: Sequence[Judgement], conditions: Sequence[Condition]
+) -> tuple[Judgement, Condition]:
+    """The part most likely to fail decides the whole."""
+    if len(judgements) == 1:
+        return judgements[0], conditions[0]
+    order = {"no": 2, "unknown": 1, "yes": 0}
+    deciding, condition = max(
+        zip(judgements, conditions, strict=True),
+        key=lambda pair: (order[pair[0].verdict], pair[0].confidence or 0),
+    )
+    if deciding.verdict == "yes":
+        deciding = deciding._replace(why=" ".join(dict.fromkeys(each.why for each in judgements)))
+    return deciding, condition
+
+
+def _about_premise(
+    judge: Judge, subject: str, pattern: Pattern, judgement: Judgement, verdict: str
+) -> str:
+    if judgement.verdict == "yes":
+        return verdict.replace("Yes:", "In fact,", 1)
+    if near_miss := traits(pattern.property).near_miss:
+        close = replace(pattern, property=near_miss)
+        if any(each.counts for each in judge.findings(subject, close)):
+            verdict += f" {sentence(judge.phrases.statement(subject, close))}"
+    return f"{verdict} The data holds facts and not their causes, so I can't say why."
