@@ -8,7 +8,7 @@ from typing import Any
 
 import joblib
 
-from negkb.building.workspace import Workspace, local_backend
+from negkb.building.workspace import Workspace, local_backend, no_collection
 from negkb.inference.options import Options
 from negkb.store.reader import Store
 
@@ -45,6 +45,7 @@ def done_mark(generation: Path, step: str) -> Path:
 def _run(name: str, folder: Path, *arguments: Any) -> str:
     module, function, _ = _STEPS[name]
     shutil.rmtree(folder / name, ignore_errors=True)
-    getattr(import_module(module), function)(Store(folder), *arguments)
+    with no_collection():
+        getattr(import_module(module), function)(Store(folder), *arguments)
     done_mark(folder, name).touch()
     return name

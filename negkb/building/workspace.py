@@ -7,7 +7,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -109,11 +109,17 @@ def _end_with(parent: int) -> None:
 
 
 def _call(path: Path, function: Callable[..., bytes], job: tuple[Any, ...]) -> tuple[Path, bytes]:
-    # A job makes many small containers and no cycles. Scanning them would take a third of its time.
+    with no_collection():
+        return path, function(*job)
+
+
+@contextmanager
+def no_collection() -> Iterator[None]:
+    """A build makes many small containers and few cycles. Scanning takes a third of its time."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
-        return path, function(*job)
+        yield
     finally:
         if was_enabled:
             gc.enable()

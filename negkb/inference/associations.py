@@ -17,7 +17,7 @@ from negkb.store.columns import Rows
 _TARGETS_PER_STATEMENT, _FEWEST_TARGETS, _MOST_TARGETS = 0.005, 5_000, 15_000
 _RIDGE = 100
 _PRIOR_HOLDERS = 10
-_BATCH = 500
+_BATCH = 250
 
 
 class Associations(NamedTuple):
@@ -47,11 +47,13 @@ def fit_associations(
     giveaways = Lists.of(matrix.implies[clue_items][:, targets].T.tocsr())
     any_items = matrix.any_items[targets]
     any_clues = find(clue_items, any_items)
+    own_clues = find(clue_items, targets)
+    own_clues[clue_counts[own_clues] != matrix.counts[targets]] = -1
     subjects = np.count_nonzero(matrix.degrees)
     for first in range(0, len(targets), _BATCH):
         batch = slice(first, first + _BATCH)
         together = (matrix.holders[targets[batch]] @ clues).toarray()
-        weights = together @ inverse
+        weights = _regress(together, inverse, own_clues[batch])
         expected = matrix.counts[targets[batch], None].clip(min=1) / np.float32(subjects)
         shares = together / expected.astype(np.float32) + _PRIOR_HOLDERS
         lifts = np.log(shares / (clue_counts + _PRIOR_HOLDERS))
@@ -68,9 +70,20 @@ def fit_associations(
     return fitted
 
 
+def _regress(together: Floats, inverse: Floats, own_clues: Rows) -> Floats:
+    """`together @ inverse`. For a target that is a clue itself, that is known without a product."""
+    weights, is_clue = np.empty_like(together), own_clues >= 0
+    weights[~is_clue] = together[~is_clue] @ inverse
+    weights[is_clue] = -_RIDGE * inverse[own_clues[is_clue]]
+    weights[is_clue, own_clues[is_clue]] += 1
+    return weights
+
+
 def _invert(gram: Floats) -> Floats:
     gram[np.diag_indices_from(gram)] += _RIDGE
-    factor, _ = lapack.spotrf(gram, overwrite_a=True)
+    # It is symmetric, so its transpose gives LAPACK the layout that it wants without a copy.
+    factor, _ = lapack.spotrf(gram.T if gram.flags.c_contiguous else gram, overwrite_a=True)
     upper, _ = lapack.spotri(factor, overwrite_c=True)
-    inverse: Floats = np.ascontiguousarray(upper + np.triu(upper, 1).T)
+    inverse: Floats = np.add(upper, upper.T, order="C")
+    inverse[np.diag_indices_from(inverse)] /= 2
     return inverse

@@ -37,7 +37,8 @@ _LEAST_TIE, _OTHER_TIE = 0.1, 0.4
 _PEER_WEIGHT = 0.02
 _UNBACKED, _BACKERS = 0.15, 5
 _FEWEST_PREDECESSORS = 5
-_BATCH = 5_000
+# So many subjects are compared with all listed items at once.
+_BATCH = 1_000
 
 
 class Candidates(NamedTuple):
@@ -84,6 +85,7 @@ class CandidateFinder:
         """`appeals` are by item, and zero for those that are never listed."""
         self._matrix, self._peers, self._appeals = matrix, peers, appeals
         self._listed = np.flatnonzero(appeals).astype(np.int32)
+        self._columns = np.cumsum(appeals != 0, dtype=np.int32) - 1
         chosen = matrix.store.about.peer_properties
         makes_group = matrix.by_property(lambda p: p in GROUPING or p in chosen)
         is_group = makes_group & (matrix.objects != ANY) & (matrix.counts >= _FEWEST_MEMBERS)
@@ -93,8 +95,9 @@ class CandidateFinder:
         # What television actors have says little of a physicist who once played himself.
         ties = entries_at(centrality, rows_of(memberships), self._groups[memberships.indices])
         memberships.data = np.where(ties > 0, _LEAST_TIE + (1 - _LEAST_TIE) * ties**2, _OTHER_TIE)
-        self._memberships = memberships
-        self._held = matrix.held[:, self._listed]
+        self._memberships, self._belongs = memberships, memberships.sign().astype(np.int8)
+        self._held = matrix.held[:, self._listed].astype(np.int8)
+        self._doubts = matrix.doubts[:, self._listed]
         self._common = self._find_common()
         self._sequences = self._find_sequences()
 
@@ -107,14 +110,12 @@ class CandidateFinder:
         matrix = self._matrix
         in_sequence = self._sequences.take(np.isin(self._sequences.subjects, subjects))
         among_peers = peer_counts(self._peers[subjects], self._held)
-        among_peers.sort_indices()
-        by_groups = self._by_groups(subjects, among_peers)
+        by_groups = self._by_groups(subjects, among_peers.toarray())
         parts = (in_sequence, by_groups, self._by_peers(subjects, among_peers))
         found = Candidates(*joined(parts))
-        undeniable = binary(matrix.held[subjects] + matrix.stated[subjects] @ matrix.doubts)
-        found = found.take(
-            entries_at(undeniable, subjects.searchsorted(found.subjects), found.items) == 0
-        )
+        undeniable = (self._held[subjects] + matrix.stated[subjects] @ self._doubts).astype(bool)
+        places = subjects.searchsorted(found.subjects), self._columns[found.items]
+        found = found.take(np.flatnonzero(~undeniable.toarray()[places]))
         pairs = encode(found.subjects, found.items)
         order = np.argsort(pairs, kind="stable")
         firsts = np.flatnonzero(ranks_within(pairs[order]) == 0)
@@ -137,18 +138,16 @@ class CandidateFinder:
         strengths = _PEER_WEIGHT * counts.data / (peers >= 0).sum(axis=1)[rows]
         return candidates_of(subjects[rows], self._listed[counts.indices], strengths, BY_PEERS)
 
-    def _by_groups(self, subjects: NDArray[np.intp], among_peers: Sparse) -> Candidates:
+    def _by_groups(self, subjects: NDArray[np.intp], among_peers: NDArray[np.int8]) -> Candidates:
         memberships, common = self._memberships[subjects], self._common
         lists = Lists(common.indptr, common.indices)
         at, _ = lists.positions(memberships.indices)
         lengths = lists.lengths(memberships.indices)
         rows = np.repeat(rows_of(memberships), lengths)
         # A hall of fame is full of actors, which is no reason to expect its physicist to act.
-        fellows = peer_counts(self._peers[subjects], self._memberships.sign())
-        ties = memberships.data * _backing(
-            entries_at(fellows, rows_of(memberships), memberships.indices)
-        )
-        backing = _backing(entries_at(among_peers, rows, common.indices[at]))
+        fellows = peer_counts(self._peers[subjects], self._belongs).toarray()
+        ties = memberships.data * _backing(fellows[rows_of(memberships), memberships.indices])
+        backing = _backing(among_peers[rows, common.indices[at]])
         return candidates_of(
             subjects[rows],
             self._listed[common.indices[at]],

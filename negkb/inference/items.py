@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -99,7 +100,8 @@ def split_by(values: NDArray[Any]) -> list[tuple[int, NDArray[np.intp]]]:
     """Each distinct value, with the positions where it stands."""
     order = np.argsort(values, kind="stable")
     firsts = np.flatnonzero(ranks_within(values[order]) == 0)
-    return list(zip(values[order[firsts]].tolist(), np.split(order, firsts[1:]), strict=False))
+    parts = (order[first:end] for first, end in pairwise((*firsts.tolist(), len(order))))
+    return list(zip(values[order[firsts]].tolist(), parts, strict=True))
 
 
 class Lists(NamedTuple):

@@ -15,6 +15,7 @@ from negkb.inference.families import AWARDS, find_links
 from negkb.inference.items import (
     ANY,
     Codes,
+    Lists,
     any_code,
     encode,
     find,
@@ -48,6 +49,14 @@ def rows_of(matrix: Sparse) -> Rows:
 def keep_entries(matrix: Sparse, kept: Mask) -> Sparse:
     starts = np.append(0, np.cumsum(kept))[matrix.indptr]
     return sparse.csr_matrix((matrix.data[kept], matrix.indices[kept], starts), shape=matrix.shape)
+
+
+def take_rows(matrix: Sparse, rows: NDArray[Any]) -> tuple[NDArray[np.intp], Rows, NDArray[Any]]:
+    """The place among `rows`, column and value of their entries. SciPy's way costs more to start."""
+    lists = Lists(matrix.indptr, matrix.indices)
+    at, _ = lists.positions(rows)
+    owners = np.repeat(np.arange(len(rows)), lists.lengths(rows))
+    return owners, matrix.indices.take(at), matrix.data.take(at)
 
 
 def entries_at(matrix: Sparse, rows: NDArray[Any], columns: NDArray[Any]) -> NDArray[Any]:
@@ -169,11 +178,10 @@ class Matrix:
 
     def by_property(self, describe: Callable[[str], Any], dtype: Any = bool) -> NDArray[Any]:
         """For each item, what the function says of its property."""
-        rows, at = np.unique(self.properties, return_inverse=True)
-        result: NDArray[Any] = np.array(
-            [describe(self.store.id_at(row)) for row in rows.tolist()], dtype=dtype
-        )[at]
-        return result
+        # A property's items stand together, and begin with its "any" item.
+        firsts = np.flatnonzero(self.objects == ANY)
+        described = [describe(self.store.id_at(row)) for row in self.properties[firsts].tolist()]
+        return np.array(described, dtype=dtype).repeat(np.diff(firsts, append=len(self.codes)))
 
     def items_at(self, span: slice | NDArray[np.intp]) -> Rows:
         """The item of each statement in a part of the store's columns."""

@@ -1,7 +1,7 @@
 """Finds each subject's kind, such as its main occupation, and the most similar others of it."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +10,7 @@ from scipy import sparse
 from negkb.ids import to_key
 from negkb.inference.families import OCCUPATION
 from negkb.inference.items import ANY, Floats, encode, find, ranks_within, split_by
-from negkb.inference.matrix import Matrix, Sparse, keep_entries, rows_of
+from negkb.inference.matrix import Matrix, Sparse, keep_entries, rows_of, take_rows
 from negkb.inference.tables import FEWEST_PEERS, FEWEST_STATEMENTS, NO_GROUP, PEERS, UNCLASSED
 from negkb.knowledge.kinship import words
 from negkb.knowledge.properties import traits
@@ -20,7 +20,10 @@ CLASS = "P31"
 # Peers are drawn from this many of a group's most prominent members, which keeps the work linear.
 _POOL = 500
 _BATCH = 500
+# Below this many multiplications, making a sparse matrix takes longer than it saves.
+_SMALL_PRODUCT = 4_000_000
 _LARGE_GROUP = 100
+_WELL_DESCRIBED = 0.8
 _LEAST_FULL, _FULL_UNCLASSED = 6, 30
 
 
@@ -52,7 +55,7 @@ def find_kinds(matrix: Matrix, descriptions: Mapping[int, str]) -> Kinds:
     full_degrees = np.ones(len(groups), dtype=np.float32)
     for group, members in split_by(groups):
         degrees = matrix.degrees[_members(matrix, groups, group) if group >= 0 else members]
-        full_degrees[members] = np.percentile(degrees, 80)
+        full_degrees[members] = _quantile(degrees, _WELL_DESCRIBED)
     # A user's table has what its columns hold. In Wikidata, a whole kind may be thinly described.
     is_public = matrix.store.keys < to_key("X1")
     least = np.where(groups == UNCLASSED, _FULL_UNCLASSED, _LEAST_FULL) * is_public
@@ -60,10 +63,17 @@ def find_kinds(matrix: Matrix, descriptions: Mapping[int, str]) -> Kinds:
     return Kinds(groups, centrality, _prominence(matrix), full_degrees)
 
 
+def _quantile(values: Rows, share: float) -> float:
+    """NumPy's own takes ten times as long on the few values that most groups have."""
+    return float(np.interp(share * (len(values) - 1), np.arange(len(values)), np.sort(values)))
+
+
 def find_peers(matrix: Matrix, kinds: Kinds, wanted: NDArray[np.bool_]) -> Rows:
     """For each wanted row its peers, the most similar first, padded with -1."""
     vectors = _profiles(matrix)
     peers = np.full((len(kinds.groups), PEERS), -1, dtype=np.int32)
+    # Each item's row in a pool's dense matrix. Row 0 is for those that nobody in the pool has.
+    slots = np.zeros(vectors.shape[1], dtype=np.int32)
     for group, subjects in split_by(np.where(wanted, kinds.groups, NO_GROUP)):
         if group == NO_GROUP:
             continue
@@ -72,23 +82,36 @@ def find_peers(matrix: Matrix, kinds: Kinds, wanted: NDArray[np.bool_]) -> Rows:
         count = min(PEERS, len(pool) - 1)
         if count < FEWEST_PEERS:
             continue
-        candidates = vectors[pool]
-        used, columns = np.unique(candidates.indices, return_inverse=True)
-        # The last row is for the items that nobody in the pool has.
+        owners, items, weights = take_rows(vectors, pool)
+        used = np.unique(items)
+        slots[used] = np.arange(1, len(used) + 1)
         dense = np.zeros((len(used) + 1, len(pool)), dtype=np.float32)
-        owners = rows_of(candidates)
         # Prominent peers are better described, and are names that people know.
-        dense[columns, owners] = candidates.data * -(1 + kinds.prominence[pool])[owners]
+        dense[slots[items], owners] = weights * -(1 + kinds.prominence[pool])[owners]
         for first in range(0, len(subjects), _BATCH):
             batch = subjects[first : first + _BATCH]
-            own = vectors[batch]
-            entries = own.data, find(used, own.indices) % len(dense), own.indptr
-            distances = sparse.csr_matrix(entries, shape=(len(batch), len(dense))) @ dense
-            distances[batch[:, None] == pool] = np.inf
-            nearest = np.argpartition(distances, count - 1)[:, :count]
-            order = np.take_along_axis(distances, nearest, 1).argsort(kind="stable")
-            peers[batch, :count] = pool[np.take_along_axis(nearest, order, 1)]
+            owners, items, weights = take_rows(vectors, batch)
+            distances = _product(owners, slots[items], weights, len(batch), dense)
+            places = find(batch, pool)
+            distances[places[places >= 0], places >= 0] = np.inf
+            each = np.arange(len(batch))[:, None]
+            nearest = distances.argpartition(count - 1)[:, :count]
+            peers[batch, :count] = pool[
+                nearest[each, distances[each, nearest].argsort(kind="stable")]
+            ]
+        slots[used] = 0
     return peers
+
+
+def _product(rows: NDArray[Any], columns: Rows, values: Floats, size: int, dense: Floats) -> Floats:
+    """Multiply a matrix that is given by its entries, in the order of their rows."""
+    if size * dense.size < _SMALL_PRODUCT:
+        own = np.zeros((size, len(dense)), dtype=np.float32)
+        own[rows, columns] = values
+    else:
+        starts = rows.searchsorted(np.arange(size + 1)).astype(np.int32)
+        own = sparse.csr_matrix((values, columns, starts), shape=(size, len(dense)))
+    return own @ dense
 
 
 def _members(matrix: Matrix, groups: Rows, group: int) -> NDArray[np.intp]:
@@ -139,18 +162,19 @@ def _centrality(matrix: Matrix, memberships: Sparse, descriptions: Mapping[int, 
 def _likeness(matrix: Matrix, subjects: Rows, items: Rows) -> Floats:
     vectors = _profiles(matrix)
     likeness = np.full(len(items), 1e-3, dtype=np.float32)
-    centre = np.zeros(vectors.shape[1], dtype=np.float32)
+    slots = np.zeros(vectors.shape[1], dtype=np.intp)
     for item, at in split_by(np.where(matrix.counts[items] > FEWEST_PEERS, items, -1)):
         if item < 0:
             continue
-        members = vectors[subjects[at]]
+        owners, held, weights = take_rows(vectors, subjects[at])
         # Sharing the group itself shows nothing, and neither does being like oneself.
-        members.data[members.indices == item] = 0
-        np.add.at(centre, members.indices, members.data)
-        own = np.bincount(rows_of(members), members.data**2, len(at))
-        overlaps = (members @ centre - own).clip(min=0) / len(at)
-        likeness[at] += overlaps / (overlaps.mean() + 1e-3) ** 0.75
-        centre[members.indices] = 0
+        weights[held == item] = 0
+        # Each item is summed at one of its own entries, so the work is that of the group.
+        slots[held] = np.arange(len(held))
+        slot = slots[held]
+        others = np.bincount(slot, weights)[slot] - weights
+        overlaps = np.bincount(owners, weights * others, len(at)) / len(at)
+        likeness[at] += overlaps / (overlaps.sum() / len(at) + 1e-3) ** 0.75
     return likeness
 
 
@@ -161,8 +185,8 @@ def _mentions(
     store = matrix.store
     mentions = np.full(len(items), np.nan, dtype=np.float32)
     is_occupation = matrix.properties[items] == store.row(OCCUPATION)
-    names = {item: _text(store.label_at(matrix.objects[item])) for item in set(items.tolist())}
     chosen = np.flatnonzero(is_occupation)
+    names = {i: _text(store.label_at(matrix.objects[i])) for i in set(items[chosen].tolist())}
     for subject, at in split_by(subjects[chosen]):
         if description := descriptions.get(subject):
             text, found = _text(description), [names[i] for i in items[chosen[at]].tolist()]

@@ -48,7 +48,7 @@ def holdings_of(matrix: Matrix, kinds: Kinds, peers: Rows) -> Holdings:
 
 def peer_counts(peers: Rows, held: Sparse) -> Sparse:
     """How many of each row of peers have each of the columns."""
-    ones = (peers >= 0).ravel().astype(np.float32)
+    ones = (peers >= 0).ravel().astype(held.dtype)
     entries = ones, peers.clip(min=0).ravel(), np.arange(len(peers) + 1) * peers.shape[1]
     return sparse.csr_matrix(entries, shape=(len(peers), held.shape[0])) @ held
 

@@ -65,24 +65,25 @@ def _digest(key: str) -> bytes:
 def _entries(store: Store, uses: Sequence[int]) -> Iterator[Entry]:
     people = store.having(store.keys, "P31", [HUMAN]).tolist()
     words: set[str] = set()
-    for row, label, aliases in _terms(store):
-        id = store.id_at(row)
-        for match, names in ((Match.LABEL, (label,)), (Match.ALIAS, aliases)):
-            for name in names:
-                key = name_key(name)
-                if is_property(id):
-                    if (uses[row] or not is_wikidata(id)) and id not in (COMPLETE_FOR, DENIES):
-                        yield _PROPERTY + stem_key(key), row, match
-                    continue
-                yield key, row, match
-                words.update(key.split())
-                if uses[row] >= _OFTEN_USED and not people[row]:
-                    yield loose_key(key) or key, row, Match.LOOSE
-                    familiar = familiar_names(key, is_proper=name[:1].isupper())
-                    yield from ((each, row, Match.SHORT) for each in familiar)
-                if match is Match.LABEL:
-                    for short in short_names(name, key, is_person=people[row]):
-                        yield short, row, Match.SHORT
+    label, alias, short, loose = Match.LABEL, Match.ALIAS, Match.SHORT, Match.LOOSE
+    for row, id, names in _terms(store):
+        if is_property(id):
+            if (uses[row] or not is_wikidata(id)) and id not in (COMPLETE_FOR, DENIES):
+                for place, name in enumerate(names):
+                    yield _PROPERTY + stem_key(name_key(name)), row, alias if place else label
+            continue
+        is_familiar = uses[row] >= _OFTEN_USED and not people[row]
+        for place, name in enumerate(names):
+            yield (key := name_key(name)), row, alias if place else label
+            words.update(key.split())
+            others = [] if place else [*short_names(name, key, is_person=people[row])]
+            if is_familiar:
+                others += familiar_names(key, is_proper=name[:1].isupper())
+                if unordered := loose_key(key):
+                    yield unordered, row, loose
+            for other in others:
+                if other != key:
+                    yield other, row, short
     yield from _demonyms(store)
     yield from word_entries(words)
 
@@ -93,10 +94,11 @@ def word_entries(words: Iterable[str]) -> Iterator[Entry]:
 
 
 def _terms(store: Store) -> Iterator[tuple[int, str, Sequence[str]]]:
+    """Each entity's row, id and names, the label first."""
     for row, terms in store.terms():
-        aliases, title = terms.aliases, terms.title
-        if name := terms.label or title:
-            yield row, name, (*aliases, title) if title and title != name else aliases
+        if name := terms.label or terms.title:
+            titles = [terms.title] if terms.title and terms.title != name else []
+            yield row, terms.id, [name, *terms.aliases, *titles]
 
 
 def _demonyms(store: Store) -> Iterator[Entry]:

@@ -17,7 +17,7 @@ _AWARD_WORDS = frozenset(("prize", "award"))
 
 
 def short_names(name: str, key: str, *, is_person: bool) -> Iterator[str]:
-    if (bare := _QUALIFIER.sub("", name)) != name:
+    if ("(" in name or "," in name) and (bare := _QUALIFIER.sub("", name)) != name:
         yield (key := name_key(bare))
     if key.startswith("the "):
         yield key[4:]
