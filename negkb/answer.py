@@ -87,14 +87,21 @@ class Answer(msgspec.Struct, frozen=True, gc=False):
         return "\n".join(lines)
 
     def to_json(self) -> dict[str, Any]:
-        fields: dict[str, Any] = msgspec.to_builtins(self)
-        fields["items"], fields["choices"] = list(fields["items"]), list(fields["choices"])
-        fields["text"] = self.text
-        return fields
+        fields: dict[str, Any] = msgspec.to_builtins(self._with_text())
+        return fields | {key: list(fields[key]) for key in ("items", "choices")}
+
+    def encode(self) -> bytes:
+        """`to_json`, as one line of UTF-8."""
+        return msgspec.json.encode(self._with_text())
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Answer":
         return msgspec.convert(data, cls)
+
+    def _with_text(self) -> dict[str, Any]:
+        fields = msgspec.structs.asdict(self)
+        fields["text"] = self.text
+        return fields
 
 
 def _line(item: Item) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import product, starmap
 from math import prod
 from types import MappingProxyType
@@ -53,6 +54,11 @@ def _yes(basis: Basis, why: str) -> Judgement:
 
 def _no(basis: Basis, why: str) -> Judgement:
     return Judgement("no", basis, 1.0, why)
+
+
+@cache
+def _silence(why: str) -> Judgement:
+    return Judgement("unknown", None, None, why, grounds="silence")
 
 
 def _hinted(why: str, *, suspected: bool = False) -> Judgement:
@@ -184,10 +190,9 @@ class Judge:
 
     def _affirm(self, subject: str, pattern: Pattern, findings: list[Finding]) -> Judgement | None:
         """The verdict where the data shows that the pattern holds, or once held."""
-        sure = [each for each in findings if each.counts]
-        if sure and traits(pattern.property).present and pattern.tense != "ever":
-            return self._affirm_now(subject, pattern, sure)
-        if sure:
+        if findings and (sure := [each for each in findings if each.counts]):
+            if traits(pattern.property).present and pattern.tense != "ever":
+                return self._affirm_now(subject, pattern, sure)
             return self.shown(pattern, sure)
         if pattern.object is not None or pattern.is_bounded():
             return None
@@ -249,7 +254,7 @@ class Judge:
                 return _hinted(opening)
         if promise := self.denials.complete(subject, pattern):
             return Judgement("no", "entailed", 1.0, promise, grounds="promise")
-        return Judgement("unknown", None, None, not_recorded(pattern), grounds="silence")
+        return _silence(not_recorded(pattern))
 
     def _left_open(self, subject: str, pattern: Pattern) -> str | None:
         """A value that may be the object after all: an unknown one, a broader one, a place."""

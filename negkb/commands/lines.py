@@ -9,8 +9,6 @@ from functools import cache, partial
 from io import BufferedReader
 from typing import TYPE_CHECKING, cast
 
-import orjson
-
 from negkb.commands.workers import Workers
 from negkb.settings import Settings, add_options, count
 
@@ -72,4 +70,4 @@ def _render(
 ) -> Iterator[bytes]:
     texts = [line.decode("utf-8-sig", errors="replace") for line in lines]
     for answer in ask(_open(settings), texts):
-        yield orjson.dumps(answer.to_json()) + b"\n" if as_json else answer.text.encode() + end
+        yield answer.encode() + b"\n" if as_json else answer.text.encode() + end

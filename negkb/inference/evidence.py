@@ -6,13 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from negkb.facts import Mask
-from negkb.inference.items import Floats, Lists, reduce_runs
+from negkb.inference.items import Floats, Lists, are_among, reduce_runs
 from negkb.inference.tables import LIFT_SCALE, PEERS, WEIGHT_SCALE, Holdings
 from negkb.inference.targets import Pairs
 from negkb.store.columns import Rows
 
 # Bisecting for one row takes as long as marking this many holders, or clearing this many rows.
-_MARKS, _CLEARINGS = 25, 1_000
+_MARKS, _CLEARINGS = 15, 1_000
 _HELD = np.ones(1, dtype=np.uint8)
 
 
@@ -39,15 +39,15 @@ def gather(holdings: Holdings, clues: Lists, pairs: Pairs) -> tuple[Evidence, Ma
     """The evidence, and which of each subject's peers have the item."""
     subjects, size = pairs.subjects, len(holdings.peers)
     # The subject follows its peers, so that one look-up finds the values of both.
-    rows = np.empty((len(subjects), PEERS + 1), dtype=np.int32)
+    rows = np.empty((len(subjects), PEERS + 1), dtype=np.intp)
     rows[:, :PEERS], rows[:, PEERS] = holdings.peers.take(subjects, axis=0), subjects
     with_item, values = np.zeros((2, *rows.shape), dtype=np.uint8)
     for target, run in zip(pairs.targets, pairs.runs, strict=True):
         with_item[run] = _look_up(rows[run], target.holders, _HELD, size)
-    groups, shares = holdings.groups.take(subjects), np.empty(len(subjects), dtype=np.float32)
+    groups, shares = holdings.groups[subjects], np.empty(len(subjects), dtype=np.float32)
     for property, run in pairs.property_runs():
         values[run] = _look_up(rows[run], property.holders, property.values, size)
-        shares[run] = property.shares.take(groups[run])
+        shares[run] = property.shares[groups[run]]
     own = values[:, PEERS].astype(np.float32)
     evidence = Evidence(
         _count_peers(rows >= 0),
@@ -55,8 +55,8 @@ def gather(holdings: Holdings, clues: Lists, pairs: Pairs) -> tuple[Evidence, Ma
         _count_peers(values > 0),
         shares,
         own,
-        holdings.degrees.take(subjects).astype(np.float32) - own,
-        holdings.full_degrees.take(subjects),
+        holdings.degrees[subjects].astype(np.float32) - own,
+        holdings.full_degrees[subjects],
         *_weigh_clues(clues, pairs),
     )
     return evidence, with_item[:, :PEERS].view(bool)
@@ -68,18 +68,20 @@ def _count_peers(marks: NDArray[Any]) -> Floats:
     return counts
 
 
-def _look_up(rows: Rows, holders: Rows, values: NDArray[np.uint8], size: int) -> Any:
+def _look_up(rows: NDArray[Any], holders: Rows, values: NDArray[np.uint8], size: int) -> Any:
     """The value of each row that is among the holders, else 0. One value may stand for all."""
     if not len(holders):
         return 0
     if rows.size < len(holders) / _MARKS + size / _CLEARINGS:
+        rows = rows.astype(holders.dtype)
+        if values is _HELD:
+            return are_among(rows, holders)
         at = holders.searchsorted(rows)
-        is_holder = holders.take(at, mode="clip") == rows
-        return is_holder if values is _HELD else is_holder * values.take(at, mode="clip")
+        return values.take(at, mode="clip") * (holders.take(at, mode="clip") == rows)
     # The extra place is for the -1 that pads short lists of peers.
     by_row = np.zeros(size + 1, dtype=np.uint8)
     by_row[holders] = values
-    return by_row.take(rows)
+    return by_row[rows]
 
 
 def _weigh_clues(clues: Lists, pairs: Pairs) -> tuple[Floats, Floats, Floats, Floats]:
@@ -91,7 +93,7 @@ def _weigh_clues(clues: Lists, pairs: Pairs) -> tuple[Floats, Floats, Floats, Fl
         for target, run in zip(pairs.targets, pairs.runs, strict=True):
             if target.weights is not None and target.lifts is not None:
                 at = slice(ends[run.start], ends[run.stop])
-                weights[at], lifts[at] = target.weights.take(held[at]), target.lifts.take(held[at])
+                weights[at], lifts[at] = target.weights[held[at]], target.lifts[held[at]]
         # The network takes log(1 + x), so scores are scaled for that to spread them well.
         score = reduce_runs(np.add, weights, firsts) * (200 / WEIGHT_SCALE)
         mean_lift = reduce_runs(np.add, lifts, firsts) / (np.diff(ends) + 1).astype(np.float32)

@@ -55,6 +55,11 @@ def find(ordered: NDArray[Any], values: NDArray[Any]) -> Rows:
     return np.where(ordered[at] == values, at, -1).astype(np.int32)
 
 
+def are_among(values: NDArray[Any], ordered: NDArray[Any]) -> NDArray[np.bool_]:
+    found: NDArray[np.bool_] = ordered.take(ordered.searchsorted(values), mode="clip") == values
+    return found
+
+
 def find_one(ordered: NDArray[Any], value: int) -> int | None:
     view = ordered.data
     at = bisect_left(view, value)
@@ -120,17 +125,17 @@ class Lists(NamedTuple):
         return self.values[starts[row] : starts[row + 1]]
 
     def lengths(self, rows: NDArray[Any]) -> Rows:
-        lengths: Rows = self.starts[1:].take(rows) - self.starts.take(rows)
+        lengths: Rows = self.starts[1:][rows] - self.starts[rows]
         return lengths
 
     def positions(self, rows: NDArray[Any]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
         """Where these rows' values are, and where each row begins among those."""
-        return ranges(self.starts.take(rows), self.lengths(rows))
+        return ranges(self.starts[rows], self.lengths(rows))
 
     def gather(self, rows: NDArray[Any]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
         """These rows' values, ready to index with, and where each row begins among them."""
         positions, firsts = self.positions(rows)
-        positions[:] = self.values.take(positions)
+        positions[:] = self.values[positions]
         return positions, firsts
 
 

@@ -47,16 +47,17 @@ def rows_of(matrix: Sparse) -> Rows:
 
 
 def keep_entries(matrix: Sparse, kept: Mask) -> Sparse:
-    starts = np.append(0, np.cumsum(kept))[matrix.indptr]
-    return sparse.csr_matrix((matrix.data[kept], matrix.indices[kept], starts), shape=matrix.shape)
+    at = np.flatnonzero(kept)
+    entries = matrix.data[at], matrix.indices[at], at.searchsorted(matrix.indptr)
+    return sparse.csr_matrix(entries, shape=matrix.shape)
 
 
 def take_rows(matrix: Sparse, rows: NDArray[Any]) -> tuple[NDArray[np.intp], Rows, NDArray[Any]]:
-    """The place among `rows`, column and value of their entries. SciPy's way costs more to start."""
+    """Their entries' places among the rows, columns and values, without SciPy's overhead."""
     lists = Lists(matrix.indptr, matrix.indices)
     at, _ = lists.positions(rows)
     owners = np.repeat(np.arange(len(rows)), lists.lengths(rows))
-    return owners, matrix.indices.take(at), matrix.data.take(at)
+    return owners, matrix.indices[at], matrix.data[at]
 
 
 def entries_at(matrix: Sparse, rows: NDArray[Any], columns: NDArray[Any]) -> NDArray[Any]:

@@ -4,10 +4,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from math import isnan
 
-import numpy as np
-
 from negkb.entities import Date
-from negkb.inference.items import ANY, decode
+from negkb.inference.items import ANY, are_among, decode
 from negkb.inference.tables import PREDECESSORS, Tables
 from negkb.knowledge.phrases import Phrases, date_text, listing, plural
 from negkb.store.reader import Store
@@ -71,7 +69,8 @@ class Reasons:
         """The sentence, and the share of the group that has the item."""
         holders = self._tables.holdings.holders
         members = holders.at(group)
-        both = np.intersect1d(members, holders.at(item), assume_unique=True)
+        fewer, more = sorted((members, holders.at(item)), key=len)
+        both = fewer[are_among(fewer, more)]
         best = both[self._tables.standing.prominence[both].argsort(kind="stable")[:-3:-1]].tolist()
         _, verb, ending = self._wording(item, self.ids(item)[1] is None)
         share = f"{len(both):,} of the {len(members):,} recorded {self._members(group)}"
@@ -100,7 +99,7 @@ class Reasons:
         return f"{name} died in {date_text(Date(int(died)))}, before {beginning}."
 
     def _ending(self, examples: Sequence[int], count: int, ending: str) -> str:
-        names = [name for row in examples[:2] if row >= 0 and (name := self._name(row))]
+        names = [name for row in examples if row >= 0 and (name := self._name(row))]
         if not names:
             return ending
         if ending == "." and names[-1].endswith("."):

@@ -51,7 +51,7 @@ class Scorer:
         evidence, having = gather(self._holdings, self._predictor.clues, pairs)
         odds = recorded_odds(self._predictor.network, pairs, evidence)
         found = confidence(self._completeness, pairs, evidence, odds, is_asked=self._is_asked)
-        born, died, gone = (years.take(pairs.subjects) for years in self._eras[:3])
+        born, died, gone = (years[pairs.subjects] for years in self._eras[:3])
         founded, first, ended = map(pairs.of_items, self._eras[3:6])
         # An item's years don't speak for the other items of its target.
         is_dated = pairs.spread(pairs.is_whole)

@@ -161,7 +161,7 @@ class StoredInference(Inference):
         positions, firsts = kinds.positions(rows)
         is_asked = np.zeros(len(self._tables.holdings.codes), dtype=bool)
         is_asked[list(items)] = True
-        found = centrality.take(positions) * is_asked.take(kinds.values.take(positions))
+        found = centrality[positions] * is_asked[kinds.values[positions]]
         if not found.any():
             return np.ones(len(rows), dtype=np.float32)
         return reduce_runs(np.maximum, found, firsts).clip(min=_LEAST_PART)

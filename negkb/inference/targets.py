@@ -54,7 +54,8 @@ class Pairs:
     """Subjects in runs, one run for each target. The arrays have an entry for each target."""
 
     def __init__(self, subjects: Rows, targets: Sequence[Target], lengths: Sequence[int]) -> None:
-        self.subjects, self.targets, self._lengths = subjects, targets, np.array(lengths)
+        self.subjects: NDArray[np.intp] = subjects.astype(np.intp)
+        self.targets, self._lengths = targets, np.array(lengths)
         self.runs = [slice(*ends) for ends in pairwise(accumulate(lengths, initial=0))]
         whole_numbers = [
             (t.item, t.property.bias, t.is_whole, t.is_any, t.weights is not None) for t in targets
@@ -70,7 +71,7 @@ class Pairs:
         return by_target if len(by_target) == 1 else by_target.repeat(self._lengths, axis=0)
 
     def of_items(self, by_item: NDArray[Any]) -> NDArray[Any]:
-        return self.spread(by_item.take(self.items))
+        return self.spread(by_item[self.items])
 
     def property_runs(self) -> Iterator[tuple[Property, slice]]:
         """Neighbouring runs of one property, joined."""

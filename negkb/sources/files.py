@@ -15,7 +15,7 @@ from isal import igzip, isal_zlib
 from negkb.errors import SourceError
 
 STANDARD_INPUT = Path("-")
-BLOCK_BYTES = 4 << 20
+BLOCK_BYTES = 2 << 20
 # The most that is held at once: a line, or a JSON document that isn't one entity a line.
 MAX_BYTES = 256 << 20
 _PACKED_SUFFIXES = (".gz", ".bz2", ".zst")

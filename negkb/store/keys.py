@@ -51,9 +51,13 @@ def ranges(
 ) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """All the numbers of these ranges in one array, and where each range begins in it."""
     firsts = np.cumsum(lengths, dtype=np.intp) - lengths
-    numbers = np.repeat(starts - firsts, lengths)
-    numbers += np.arange(len(numbers))
-    return numbers, firsts
+    # Each number is one more than the last, but where a range begins. Repeating is far slower.
+    steps, filled = np.ones(lengths.sum(), dtype=np.intp), np.flatnonzero(lengths)
+    shifts = (starts - firsts)[filled]
+    steps[firsts[filled]] += shifts
+    steps[firsts[filled[1:]]] -= shifts[:-1]
+    steps[:1] -= 1
+    return steps.cumsum(out=steps), firsts
 
 
 def distinct(arrays: Iterable[Keys]) -> Keys:
@@ -88,12 +92,12 @@ class KeyIndex:
 
     def _probe(self, keys: Keys) -> Rows:
         slots = self._slots(keys)
-        rows = self.table.take(slots)
-        open = np.flatnonzero((self._keys.take(rows) != keys) & (rows >= 0))
+        rows = self.table[slots]
+        open = np.flatnonzero((self._keys[rows] != keys) & (rows >= 0))
         while len(open) > _FEW:
             slots[open] += 1
-            rows[open] = probed = self.table.take(slots[open])
-            open = open[(self._keys.take(probed) != keys[open]) & (probed >= 0)]
+            rows[open] = probed = self.table[slots[open]]
+            open = open[(self._keys[probed] != keys[open]) & (probed >= 0)]
         rows[open] = positions(self._keys, keys[open])
         return rows
 

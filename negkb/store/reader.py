@@ -145,7 +145,7 @@ class Store:
 
     def popularity(self, among: Keys) -> Scores:
         rows = self.rows(among)
-        return np.where(rows >= 0, self.popularities.take(rows), np.float32(0))
+        return np.where(rows >= 0, self.popularities[rows], np.float32(0))
 
     def prefetch(self, ids: Iterable[str]) -> None:
         """Everything is at hand already."""
@@ -210,7 +210,7 @@ class Store:
         if len(rows) > _FEW:
             bounds = np.sort(np.array(rows, np.int32)) + _THIS_AND_NEXT
             firsts, ends = self.columns.object[span].searchsorted(bounds)
-            return subjects[span].take(ranges(firsts, ends - firsts)[0])
+            return subjects[span][ranges(firsts, ends - firsts)[0]]
         view, runs = self._object_view, []
         for row in rows:
             first = bisect_left(view, row, span.start, span.stop)
@@ -226,7 +226,7 @@ class Store:
         # The last mark stays unset, for the row -1.
         marks = np.zeros(len(self.keys) + 1, dtype=bool)
         marks[rows] = True
-        return marks.take(self.rows(among))
+        return marks[self.rows(among)]
 
 
 def _denies(value: Value) -> bool:
