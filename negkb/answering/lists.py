@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
+from numpy.typing import NDArray
 
 from negkb.answer import Answer, Item
 from negkb.answering.items import value_item
@@ -38,16 +39,22 @@ _BATCH = 1_000
 class Pool(NamedTuple):
     """Those who meet the positive conditions, and aren't shown to have anything that is lacked."""
 
-    keys: Keys
+    # All who meet the positive conditions, and the places of the pool among them.
+    members: Keys
+    places: NDArray[np.intp]
     held: tuple[Condition, ...]
     lacked: tuple[Pattern, ...]
     # The highest confidence that each can get, and for whom the data alone may give a no.
     confidence: Scores
     decidable: Mask
-    # How many meet the positive conditions.
-    members: int
+    # How many members the question doesn't leave out by name.
+    eligible: int
     query: str
     is_cut_short: bool
+
+    @property
+    def keys(self) -> Keys:
+        return self.members.take(self.places)
 
 
 class Lists:
@@ -60,7 +67,7 @@ class Lists:
     def answer(self, question: Question, k: int, offset: int) -> Answer:
         pool = self._pool(question)
         items = tuple(islice(self._ranked(pool, offset + k), offset, offset + k))
-        total, phrase = len(pool.keys), group(self._judge.phrases, question.conditions)
+        total, phrase = len(pool.places), group(self._judge.phrases, question.conditions)
         if not total:
             headline = self._nobody(pool, phrase)
         elif not items:
@@ -76,7 +83,7 @@ class Lists:
 
     def count(self, question: Question) -> Answer:
         pool = self._pool(question)
-        total, phrase = len(pool.keys), group(self._judge.phrases, question.conditions)
+        total, phrase = len(pool.places), group(self._judge.phrases, question.conditions)
         if not total:
             headline = self._nobody(pool, phrase)
         elif pool.lacked:
@@ -99,10 +106,10 @@ class Lists:
         return replace(answer, notice=notice, **fields)
 
     def _nobody(self, pool: Pool, phrase: str) -> str:
-        if pool.members and pool.lacked:
+        if pool.eligible and pool.lacked:
             held = group(self._judge.phrases, pool.held).replace("those that", "matches that", 1)
             return (
-                f"None: what you exclude is recorded of all {held} in the data ({pool.members:,})."
+                f"None: what you exclude is recorded of all {held} in the data ({pool.eligible:,})."
             )
         return f"I found no {phrase.replace('those that', 'matches that', 1)}. {NOT_RECORDED}"
 
@@ -113,22 +120,27 @@ class Lists:
         ]
         held = tuple(each for each in conditions if not each.negated)
         lacked = tuple(pattern for each in conditions if each.negated for pattern in each.any_of)
-        keys, query, is_cut_short = self._members(held)
+        members, query, is_cut_short = self._members(held)
+        remains = np.ones(len(members), dtype=bool)
         # France is not among the countries that don't border France.
         for id in {*question.excluded, *(each.object for each in lacked if each.object)}:
-            keys = keys[keys != to_key(id)]
-        members = len(keys)
+            remains &= members != to_key(id)
+        eligible = int(remains.sum())
         for pattern in lacked:
-            keys = keys[~self._holders(keys, pattern)]
-        confidence = np.ones(len(keys), dtype=np.float32)
-        decidable = np.full(len(keys), bool(lacked))
+            remains &= ~self._holders(members, pattern, remains)
+        confidence = np.ones(len(members), dtype=np.float32)
+        decidable = np.full(len(members), bool(lacked))
         # An inverse is judged from its object's side, which no array here covers.
-        for pattern in (each for each in lacked if not each.inverse):
-            by_data = self._decidable(keys, pattern)
-            confidence *= np.where(by_data, np.float32(1), self._confidences(keys, pattern))
+        for pattern in (each for each in lacked if not each.inverse and remains.any()):
+            by_data = self._decidable(members, pattern)
+            # Those who have the thing are scored too, since they are peers of those who lack it.
+            confidence *= np.where(by_data, np.float32(1), self._confidences(members, pattern))
             decidable &= by_data
         decidable &= not any(each.inverse for each in lacked)
-        return Pool(keys, held, lacked, confidence, decidable, members, query, is_cut_short)
+        at = np.flatnonzero(remains)
+        return Pool(
+            members, at, held, lacked, confidence[at], decidable[at], eligible, query, is_cut_short
+        )
 
     def _find_members(self, held: tuple[Condition, ...]) -> tuple[Keys, str, bool]:
         query = members_query(self._judge.hierarchy, held, self._graph.limit)
@@ -153,7 +165,7 @@ class Lists:
                 return pattern, judgement
         return None
 
-    def _holders(self, keys: Keys, pattern: Pattern) -> Mask:
+    def _holders(self, keys: Keys, pattern: Pattern, wanted: Mask) -> Mask:
         """Who has the thing, or may have it by a doubtful chain."""
         suspects = self._judge.evidence.suspects(keys, pattern, Strength.DOUBTFUL)
         unsure = np.isin(keys, self._corrected([pattern]))
@@ -161,7 +173,9 @@ class Lists:
             unsure |= suspects
         elif count := traits(pattern.property).counter:
             unsure |= suspects & self._facts.denying(keys, count)
-        held = self._where(keys, unsure, lambda id: self._judge.from_data(id, pattern).suspected)
+        held = self._where(
+            keys, unsure & wanted, lambda id: self._judge.from_data(id, pattern).suspected
+        )
         return suspects & ~unsure | held
 
     def _where(self, keys: Keys, among: Mask, test: Callable[[str], object]) -> Mask:
@@ -176,7 +190,7 @@ class Lists:
         return to_keys(id for id, property in self._judge.corrections if property in properties)
 
     def _confidences(self, keys: Keys, pattern: Pattern) -> Scores:
-        if not len(keys) or self._facts.about.is_sample or not self._judge.is_inferable(pattern):
+        if self._facts.about.is_sample or not self._judge.is_inferable(pattern):
             return np.full(len(keys), _NO_ESTIMATE, dtype=np.float32)
         found = self._judge.inference.confidences(keys, pattern.property, pattern.object)
         return np.where(np.isnan(found), np.float32(_NO_ESTIMATE), found)
@@ -207,23 +221,24 @@ class Lists:
 
     def _ranked(self, pool: Pool, wanted: int) -> Iterator[Item]:
         """Best first. Scores from arrays are upper bounds, and only those shown get a verdict."""
-        if not len(pool.keys):
+        if not len(pool.places):
             return
         held = [
             _pair(pattern) for each in pool.held for pattern in each.any_of if not pattern.inverse
         ]
         lacked = [_pair(pattern) for pattern in pool.lacked if self._judge.is_inferable(pattern)]
-        interest = self._judge.inference.expectedness(pool.keys, held, lacked)
+        interest = self._judge.inference.expectedness(pool.members, held, lacked)[pool.places]
         weights = _trust(pool.confidence) * np.where(pool.decidable, _CERTAIN, 1.0)
         bounds = interest * weights
         order = np.argsort(-bounds, kind="stable")
-        self._facts.prefetch(to_ids(pool.keys[order[:50]]))
-        verdicts = self._judge_lacked(pool, pool.keys[order], min(wanted, _BATCH))
+        keys = pool.keys[order]
+        self._facts.prefetch(to_ids(keys[:50]))
+        verdicts = self._judge_lacked(pool, keys, min(wanted, _BATCH))
         judged: list[tuple[float, int, Item]] = []
-        for position in order:
+        for key, position in zip(keys, order, strict=True):
             while judged and -judged[0][0] >= bounds[position] * (1 - _ROUNDING):
                 yield heapq.heappop(judged)[2]
-            if item := self._item(pool, to_id(pool.keys.item(position)), verdicts):
+            if item := self._item(pool, to_id(int(key)), verdicts):
                 confidence = _NO_ESTIMATE if item.confidence is None else item.confidence
                 weight = _trust(confidence) if pool.lacked else 1
                 if pool.decidable[position] and item.basis in ("stated", "entailed"):

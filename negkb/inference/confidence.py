@@ -39,13 +39,13 @@ def features(evidence: Evidence) -> Floats:
     return found
 
 
-def peer_odds(evidence: Evidence) -> Floats:
+def peer_odds(evidence: Evidence) -> Any:
     return (evidence.peers_with_item + 0.1) / (evidence.peers - evidence.peers_with_item + 1)
 
 
 def recorded_odds(network: Network, pairs: Pairs, evidence: Evidence) -> Floats:
     """The odds that a subject like this one has the item on record."""
-    odds = peer_odds(evidence)
+    odds: Floats = peer_odds(evidence)
     if pairs.is_modelled.any():
         hidden = features(evidence) @ network.pair_weights
         hidden += pairs.spread(pairs.features() @ network.item_weights)

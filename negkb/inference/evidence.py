@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from negkb.facts import Mask
-from negkb.inference.items import Floats, Lists, are_among, reduce_runs
-from negkb.inference.tables import LIFT_SCALE, PEERS, WEIGHT_SCALE, Holdings
+from negkb.inference.items import Floats, are_among, reduce_runs
+from negkb.inference.tables import LIFT_SCALE, PEERS, WEIGHT_SCALE
 from negkb.inference.targets import Pairs
 from negkb.store.columns import Rows
 
@@ -35,12 +35,14 @@ class Evidence(NamedTuple):
     top_lift: Floats
 
 
-def gather(holdings: Holdings, clues: Lists, pairs: Pairs) -> tuple[Evidence, Mask]:
+def gather(pairs: Pairs) -> tuple[Evidence, Mask]:
     """The evidence, and which of each subject's peers have the item."""
-    subjects, size = pairs.subjects, len(holdings.peers)
-    # The subject follows its peers, so that one look-up finds the values of both.
-    rows = np.empty((len(subjects), PEERS + 1), dtype=np.intp)
-    rows[:, :PEERS], rows[:, PEERS] = holdings.peers.take(subjects, axis=0), subjects
+    holdings, subjects, rows = (
+        pairs.subjects.holdings,
+        pairs.subjects.rows,
+        pairs.subjects.with_peers,
+    )
+    size = len(holdings.peers)
     with_item, values = np.zeros((2, *rows.shape), dtype=np.uint8)
     for target, run in zip(pairs.targets, pairs.runs, strict=True):
         with_item[run] = _look_up(rows[run], target.holders, _HELD, size)
@@ -57,7 +59,7 @@ def gather(holdings: Holdings, clues: Lists, pairs: Pairs) -> tuple[Evidence, Ma
         own,
         holdings.degrees[subjects].astype(np.float32) - own,
         holdings.full_degrees[subjects],
-        *_weigh_clues(clues, pairs),
+        *_weigh_clues(pairs),
     )
     return evidence, with_item[:, :PEERS].view(bool)
 
@@ -84,10 +86,10 @@ def _look_up(rows: NDArray[Any], holders: Rows, values: NDArray[np.uint8], size:
     return by_row[rows]
 
 
-def _weigh_clues(clues: Lists, pairs: Pairs) -> tuple[Floats, Floats, Floats, Floats]:
-    score = mean_lift = top_lift = np.zeros(len(pairs.subjects), dtype=np.float32)
+def _weigh_clues(pairs: Pairs) -> tuple[Floats, Floats, Floats, Floats]:
+    score = mean_lift = top_lift = np.zeros(len(pairs.subjects.rows), dtype=np.float32)
     if pairs.is_modelled.any():
-        held, firsts = clues.gather(pairs.subjects)
+        held, firsts = pairs.subjects.clues
         weights, lifts = np.zeros((2, len(held)), dtype=np.float32)
         ends = np.append(firsts, len(held))
         for target, run in zip(pairs.targets, pairs.runs, strict=True):

@@ -69,7 +69,7 @@ class Ranker:
             confidence[at] = score.confidence
             expectation[at] = np.where(score.untimely | is_foreign, np.nan, score.expectation)
             count[at], total[at] = evidence.peers_with_item, evidence.peers
-            first[at], second[at] = self._scorer.examples(pairs, score)
+            first[at], second[at] = score.examples(pairs)
         confidence[self._eligibility.is_promised(found.subjects, found.items)] = 1
         share = count / total.clip(min=1)
         in_sequence = found.evidence == BY_SEQUENCE

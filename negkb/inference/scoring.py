@@ -31,6 +31,17 @@ class Score(NamedTuple):
     # Whether the subject's era makes it pointless.
     untimely: Mask
 
+    def examples(self, pairs: Pairs) -> tuple[Rows, Rows]:
+        """The closest peer who has the item, and the next, or -1."""
+        having, each = self.having.copy(), np.arange(len(self.having))
+        first = having.argmax(axis=1)
+        having[each, first] = False
+        peers, count = pairs.subjects.with_peers, self.evidence.peers_with_item
+        return (
+            np.where(count > 0, peers[each, first], -1),
+            np.where(count > 1, peers[each, having.argmax(axis=1)], -1),
+        )
+
 
 class Scorer:
     def __init__(
@@ -43,15 +54,15 @@ class Scorer:
         is_asked: bool,
     ) -> None:
         self.targets = Targets(holdings, predictor)
-        self._holdings, self._predictor = holdings, predictor
+        self._network = predictor.network
         self._completeness, self._eras = completeness, eras
         self._is_asked = is_asked
 
     def score(self, pairs: Pairs) -> Score:
-        evidence, having = gather(self._holdings, self._predictor.clues, pairs)
-        odds = recorded_odds(self._predictor.network, pairs, evidence)
+        evidence, having = gather(pairs)
+        odds = recorded_odds(self._network, pairs, evidence)
         found = confidence(self._completeness, pairs, evidence, odds, is_asked=self._is_asked)
-        born, died, gone = (years[pairs.subjects] for years in self._eras[:3])
+        born, died, gone = (years[pairs.subjects.rows] for years in self._eras[:3])
         founded, first, ended = map(pairs.of_items, self._eras[3:6])
         # An item's years don't speak for the other items of its target.
         is_dated = pairs.spread(pairs.is_whole)
@@ -59,17 +70,6 @@ class Scorer:
         np.maximum(found, IMPOSSIBLE, out=found, where=impossible & is_dated)
         untimely = (gone < founded) | (gone < first) | (ended < born + _CHILDHOOD)
         return Score(evidence, having, found, odds / (1 + odds), untimely & is_dated)
-
-    def examples(self, pairs: Pairs, score: Score) -> tuple[Rows, Rows]:
-        """The closest peer who has the item, and the next, or -1."""
-        having, each = score.having.copy(), np.arange(len(pairs.subjects))
-        first = having.argmax(axis=1)
-        having[each, first] = False
-        peers, count = self._holdings.peers, score.evidence.peers_with_item
-        return (
-            np.where(count > 0, peers[pairs.subjects, first], -1),
-            np.where(count > 1, peers[pairs.subjects, having.argmax(axis=1)], -1),
-        )
 
     def can_deny_all(self) -> Mask:
         """For each "any" item, whether it is recorded well enough for its absence to tell."""

@@ -12,7 +12,7 @@ from negkb.facts import Absent, Estimate, Inference, Scores
 from negkb.ids import Keys
 from negkb.inference.families import AWARDS
 from negkb.inference.interest import appeal
-from negkb.inference.items import ANY, Lists, find_item, reduce_runs
+from negkb.inference.items import ANY, find_item, reduce_runs
 from negkb.inference.reasons import Reasons
 from negkb.inference.scoring import Score, Scorer
 from negkb.inference.tables import (
@@ -35,6 +35,7 @@ _CENTRALITY, _PROMINENCE, _SURPRISE = 2, 3, 0.6
 _LEAST_PART, _LEAST_SURPRISE, _UNTIMELY = 0.05, 0.002, 0.001
 # Who may still win an award wasn't passed over, and may have won it since the data was made.
 _STILL_ACTIVE = 0.62
+_BATCH = 10_000
 
 
 class StoredInference(Inference):
@@ -43,14 +44,17 @@ class StoredInference(Inference):
         self._hierarchy = hierarchy or Hierarchy(store)
         self._tables = tables = load_tables(store.folder / FOLDER, Tables)
         self._scorer = Scorer(*tables[:4], is_asked=True)
-        self._listed = Lists(tables.negatives.starts, tables.negatives.entries["item"])
-        self._listed_confidences = tables.negatives.entries["confidence"]
         self._first_peers = tables.holdings.peers[:, 0].data
         self._reasons = Reasons(store, tables)
         self._items = lru_cache(1 << 15)(self._find_items)
         self._target = lru_cache(1 << 15)(self._find_target)
         # A list asks for confidences and then for expectedness, of the same entities.
-        self._scores = lru_cache(8)(self._score_all)
+        self._scores = lru_cache(4)(self._score_all)
+        # The next list of the same class finds these at hand.
+        self._standings = lru_cache(8)(self._find_standings)
+        self._members = lru_cache(8)(
+            lambda rows: self._scorer.targets.subjects(np.frombuffer(rows, dtype=np.int32))
+        )
 
     def negatives(self, subject: str) -> Sequence[Estimate]:
         row = self._store.row(subject)
@@ -81,7 +85,7 @@ class StoredInference(Inference):
         by_property = sorted(runs, key=itemgetter(0))
         targets = {key: target for key in by_property if (target := self._target(*key))}
         if places := [place for key in targets for place in runs[key]]:
-            subjects = np.array([rows[place] for place in places], dtype=np.int32)
+            subjects = self._scorer.targets.subjects(np.array([rows[place] for place in places]))
             pairs = Pairs(subjects, [*targets.values()], [len(runs[key]) for key in targets])
             for place, estimate in zip(places, self._explain(pairs, targets), strict=True):
                 found[place] = estimate
@@ -96,17 +100,20 @@ class StoredInference(Inference):
         held: Sequence[tuple[str, str | None]],
         lacked: Sequence[tuple[str, str | None]],
     ) -> Scores:
-        rows = self._store.rows(among)
+        keys = among.tobytes()
+        found = self._standings(keys, tuple(held))
+        for property, object in lacked:
+            _, expectation, weight = self._scores(keys, property, object)
+            found = found * weight * (expectation + _LEAST_SURPRISE) ** (_SURPRISE / len(lacked))
+        return found.clip(min=np.finfo(np.float32).tiny)
+
+    def _find_standings(self, keys: bytes, held: Sequence[tuple[str, str | None]]) -> Scores:
+        rows = self._store.rows(np.frombuffer(keys, dtype=np.int64))
         prominence = self._tables.standing.prominence[rows] * (rows >= 0)
         found: Scores = (prominence + _LEAST_PART) ** _PROMINENCE
-        for property, object in held:
-            found *= (
-                self._centrality(rows.clip(min=0), self._items(property, object)) ** _CENTRALITY
-            )
-        for property, object in lacked:
-            _, expectation, weight = self._scores(among.tobytes(), property, object)
-            found *= weight * (expectation + _LEAST_SURPRISE) ** (_SURPRISE / len(lacked))
-        return found.clip(min=np.finfo(np.float32).tiny)
+        for each in held:
+            found *= self._centrality(rows.clip(min=0), self._items(*each)) ** _CENTRALITY
+        return found
 
     def _score_all(self, keys: bytes, property: str, object: str | None) -> tuple[Scores, ...]:
         """Confidences, the chances of having it on record, and weights for timeliness."""
@@ -116,27 +123,28 @@ class StoredInference(Inference):
         )
         if (target := self._target(property, object)) is None:
             return confidence, expectation, weight
-        at = np.flatnonzero((rows >= 0) & (self._tables.holdings.peers[rows, 0] >= 0))
-        if not len(rows := rows[at]):
-            return confidence, expectation, weight
-        score = self._score(Pairs(rows, [target], [len(rows)]))
-        confidence[at], expectation[at] = score.confidence, score.expectation
+        scored = np.flatnonzero((rows >= 0) & (self._tables.holdings.peers[rows, 0] >= 0))
         if property in AWARDS:
             weight[:] = _STILL_ACTIVE
-            weight[at[self._tables.eras.is_past[rows]]] = 1
-        weight[at[score.untimely]] = _UNTIMELY
+            weight[scored[self._tables.eras.is_past[rows[scored]]]] = 1
+        for first in range(0, len(scored), _BATCH):
+            at = scored[first : first + _BATCH]
+            score = self._score(Pairs(self._members(rows[at].tobytes()), [target], [len(at)]))
+            confidence[at], expectation[at] = score.confidence, score.expectation
+            weight[at[score.untimely]] = _UNTIMELY
         return confidence, expectation, weight
 
     def _score(self, pairs: Pairs) -> Score:
         score = self._scorer.score(pairs)
         # What `negatives` says must still hold when it is asked.
-        positions, firsts = self._listed.positions(pairs.subjects)
+        negatives = self._tables.negatives
+        items, positions, firsts = pairs.subjects.listed(negatives)
         asked = pairs.spread(np.where(pairs.is_whole, pairs.items, -1))
         if len(asked) > 1:
-            asked = asked.repeat(self._listed.lengths(pairs.subjects))
-        listed = np.flatnonzero(self._listed.values[positions] == asked)
+            asked = asked.repeat(np.diff(firsts, append=len(items)))
+        listed = np.flatnonzero(items == asked)
         owners = firsts.searchsorted(listed, side="right") - 1
-        score.confidence[owners] = self._listed_confidences[positions[listed]]
+        score.confidence[owners] = negatives.entries["confidence"][positions[listed]]
         return score
 
     def _explain(self, pairs: Pairs, names: Iterable[tuple[str, str | None]]) -> Iterator[Estimate]:
@@ -144,7 +152,7 @@ class StoredInference(Inference):
         counts = (
             each.astype(int) for each in (score.evidence.peers_with_item, score.evidence.peers)
         )
-        columns = (pairs.subjects, *score[2:], *counts, *self._scorer.examples(pairs, score))
+        columns = (pairs.subjects.rows, *score[2:], *counts, *score.examples(pairs))
         rows = [*zip(*(each.tolist() for each in columns), strict=True)]
         for (property, object), target, run in zip(names, pairs.targets, pairs.runs, strict=True):
             item, most = target.item, appeal(property)

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from negkb.inference.items import Floats, any_code, find_one
+from negkb.inference.subjects import Subjects
 from negkb.inference.tables import LIFT_SCALE, Holdings, Predictor
 from negkb.store.columns import Rows
 
@@ -53,9 +54,10 @@ class Target(NamedTuple):
 class Pairs:
     """Subjects in runs, one run for each target. The arrays have an entry for each target."""
 
-    def __init__(self, subjects: Rows, targets: Sequence[Target], lengths: Sequence[int]) -> None:
-        self.subjects: NDArray[np.intp] = subjects.astype(np.intp)
-        self.targets, self._lengths = targets, np.array(lengths)
+    def __init__(
+        self, subjects: Subjects, targets: Sequence[Target], lengths: Sequence[int]
+    ) -> None:
+        self.subjects, self.targets, self._lengths = subjects, targets, np.array(lengths)
         self.runs = [slice(*ends) for ends in pairwise(accumulate(lengths, initial=0))]
         whole_numbers = [
             (t.item, t.property.bias, t.is_whole, t.is_any, t.weights is not None) for t in targets
@@ -113,6 +115,9 @@ class Targets:
             *self._associations(items, sizes, len(holders)),
         )
 
+    def subjects(self, rows: Rows) -> Subjects:
+        return Subjects(rows, self._holdings, self._predictor.clues)
+
     def pair(self, subjects: Rows, items: Rows) -> Iterator[tuple[NDArray[np.intp], Pairs]]:
         """Subjects with single items, in batches, each with its places in the two arrays."""
         codes, order = self._holdings.codes, np.argsort(items, kind="stable")
@@ -121,7 +126,7 @@ class Targets:
             distinct, lengths = np.unique(items[at], return_counts=True)
             any_items = codes.searchsorted(any_code(codes[distinct])).tolist()
             targets = [*map(self.of, any_items, distinct[:, None].tolist())]
-            yield at, Pairs(subjects[at], targets, lengths.tolist())
+            yield at, Pairs(self.subjects(subjects[at]), targets, lengths.tolist())
 
     @cached_property
     def _slots(self) -> dict[int, int]:

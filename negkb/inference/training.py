@@ -123,7 +123,7 @@ def _examples(
     gathered = np.empty((len(Evidence._fields), len(items)), dtype=np.float32)
     of_targets = np.empty((len(items), TARGET_FEATURES), dtype=np.float32)
     for at, pairs in Targets(holdings, predictor).pair(subjects, items):
-        gathered[:, at], _ = gather(holdings, predictor.clues, pairs)
+        gathered[:, at], _ = gather(pairs)
         of_targets[at] = pairs.spread(pairs.features())
     evidence = Evidence(*gathered)
     offsets = np.log(peer_odds(evidence) * HIDDEN_SHARE / chances).astype(np.float32)

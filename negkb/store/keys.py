@@ -92,7 +92,7 @@ class KeyIndex:
 
     def _probe(self, keys: Keys) -> Rows:
         slots = self._slots(keys)
-        rows = self.table[slots]
+        rows: Rows = self.table[slots]
         open = np.flatnonzero((self._keys[rows] != keys) & (rows >= 0))
         while len(open) > _FEW:
             slots[open] += 1

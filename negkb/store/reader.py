@@ -4,10 +4,11 @@ from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 import numpy as np
+from numpy.typing import NDArray
 
 from negkb.entities import Entity, Quantity, Statement, Unspecified, Value
 from negkb.facts import Mask, Scores
@@ -131,7 +132,8 @@ class Store:
         span = self.span(property)
         objects = self.columns.object[span]
         if subjects is not None:
-            objects = objects[np.isin(self.columns.subject[span], self.rows(to_keys(subjects)))]
+            rows = [row for row in map(self.row, subjects) if row is not None]
+            objects = objects[self._marks(np.array(rows, np.intp))[self.columns.subject[span]]]
         return self._among(among, objects[objects >= 0])
 
     def denying(self, among: Keys, property: str) -> Mask:
@@ -210,7 +212,8 @@ class Store:
         if len(rows) > _FEW:
             bounds = np.sort(np.array(rows, np.int32)) + _THIS_AND_NEXT
             firsts, ends = self.columns.object[span].searchsorted(bounds)
-            return subjects[span][ranges(firsts, ends - firsts)[0]]
+            found: Rows = subjects[span][ranges(firsts, ends - firsts)[0]]
+            return found
         view, runs = self._object_view, []
         for row in rows:
             first = bisect_left(view, row, span.start, span.stop)
@@ -223,10 +226,14 @@ class Store:
             return np.zeros(len(among), dtype=bool)
         if len(among) <= _FEW:
             return np.array([row in rows for row in self.rows(among)], bool)
+        found: Mask = self._marks(rows)[self.rows(among)]
+        return found
+
+    def _marks(self, rows: NDArray[Any]) -> Mask:
         # The last mark stays unset, for the row -1.
         marks = np.zeros(len(self.keys) + 1, dtype=bool)
         marks[rows] = True
-        return marks[self.rows(among)]
+        return marks
 
 
 def _denies(value: Value) -> bool:

@@ -53,7 +53,7 @@ def test_a_list_that_confirms_none_says_so_first(ask):
 def test_a_sure_no_leads_and_pages_follow(ask):
     question = about("list", None, ACTOR, lacking(Pattern("P40")))
     first, second = ask(question, 2), ask(question, 2, 2)
-    assert [item[:4] for item in first.items] == [
+    assert [(item.id, item.label, item.verdict, item.basis) for item in first.items] == [
         ("Q12", "Cy", "no", "stated"),
         ("Q11", "Bob", "unknown", None),
     ]

@@ -83,3 +83,8 @@ def test_negatives_are_ranked_and_none_is_recorded(knowledge, store):
         recorded = [each.value for each in store.statements("Q35332", item.property)]
         assert item.id not in recorded if item.id else not recorded
         assert item.why and 0 < item.confidence <= 1
+
+
+def test_those_who_have_the_thing_count_as_peers_of_a_list(knowledge):
+    items = knowledge.ask("Actors with no Oscars", k=1000).items
+    assert any(item.peer_share for item in items)

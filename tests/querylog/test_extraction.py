@@ -84,7 +84,9 @@ def test_hearsay_alone_is_never_a_fact(kb):
     assert (socks.id, socks.value) == (None, "socks")
     assert "1,000,000 times in log" in socks.why
     assert (chemist.property, chemist.id) == ("P106", "Q11")
-    assert {item[2:5] for item in (socks, chemist)} == {("unknown", None, None)}
+    assert {(i.verdict, i.basis, i.confidence) for i in (socks, chemist)} == {
+        ("unknown", None, None)
+    }
     assert kb.check(ADA, "P106", "Q11") == before
     assert "People ask" not in kb.summarize(ADA).text
 
