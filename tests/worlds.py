@@ -2,7 +2,8 @@
 
     Q1 Ann | P106 Q2 | P569 @1950 | P1971 #0 | P26 Q3 P582=@1999 | P40 none | P22 some
 
-A line is an id and a label, then statements: a property, a value and qualifiers.
+A line is an id, a label and, after a colon, any description. Then come the statements: a
+property, a value and qualifiers.
 """
 
 from negkb.build import build_store
@@ -15,6 +16,7 @@ from negkb.sources.source import Source
 def entities(world):
     for line in filter(None, map(str.strip, world.splitlines())):
         name, *statements = map(str.strip, line.split("|"))
+        name, _, description = name.partition(": ")
         id, _, label = name.partition(" ")
         claims = {}
         for property, value, *rest in map(str.split, statements):
@@ -26,7 +28,7 @@ def entities(world):
                 Statement(_value(value), rank, qualifiers),
             )
         datatype = "wikibase-item" if is_property(id) else None
-        yield Entity(id, label or None, claims=claims, datatype=datatype)
+        yield Entity(id, label or None, description or None, claims=claims, datatype=datatype)
 
 
 def source(world, **about):

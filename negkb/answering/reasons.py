@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from negkb.answering.evidence import Finding
 from negkb.knowledge.links import Strength
-from negkb.knowledge.phrases import Phrases, listing, number, sentence, with_article
+from negkb.knowledge.phrases import Phrases, is_verb, listing, number, sentence, with_article
 from negkb.knowledge.properties import traits
 from negkb.knowledge.time import END, POINT_IN_TIME, START, Ending, qualifier_date, stated_ending
 from negkb.question import Pattern
@@ -32,7 +32,8 @@ class Reasons:
         value = "; ".join(values[:_MOST_NAMED]) + "; and more" * (len(others) >= _MOST_NAMED)
         property = name(finding.route.property)
         if finding.route.backwards:
-            return f"Recorded from the other side, as {property} of {value}."
+            role = f'"{property}" for' if is_verb(property) else f"{property} of"
+            return f"Recorded from the other side, as {role} {value}."
         return f"Recorded as {property}: {value}."
 
     def details(self, finding: Finding) -> str:
@@ -65,6 +66,10 @@ class Reasons:
         cause = f"{self._phrases.the(ending.deceased)} died" if ending.deceased else "that ended"
         return f"{self._phrases.value(finding.value)} is recorded, but {cause}{when}."
 
+    def displaced(self, finding: Finding, rival: Finding) -> str:
+        value, other = (self._phrases.value(each.value) for each in (finding, rival))
+        return f"{value} is recorded without an end, but the data gives {other} first."
+
     def doubtful(self, pattern: Pattern, finding: Finding) -> str:
         value, object = self._phrases.value(finding.value), self._phrases.name(pattern.object or "")
         between = finding.link.path[1:-1] if finding.link else ()
@@ -72,6 +77,9 @@ class Reasons:
             f", by way of {listing([self._phrases.name(id) for id in between])}" if between else ""
         )
         return f"The data has {value}, which may or may not count as {object}{way}."
+
+    def described(self, description: str) -> str:
+        return f'No statement says so, but the description is "{description}".'
 
     def vague(self, pattern: Pattern, finding: Finding) -> str:
         property, value = self._phrases.name(pattern.property), self._phrases.value(finding.value)

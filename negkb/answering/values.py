@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from negkb.answer import Answer, Item
 from negkb.answering.evidence import Finding, latest_amounts
 from negkb.answering.items import value_item, verdict_answer, verdict_sentences
+from negkb.answering.present import foremost, unended
 from negkb.answering.reading import values_phrase
 from negkb.answering.reasons import FOR_WORK, NOT_RECORDED
 from negkb.answering.verdicts import Judge, Judgement
@@ -60,7 +61,10 @@ def _values(judge: Judge, subject: str, patterns: Sequence[Pattern]) -> dict[Val
         ] or findings
     findings = latest_amounts(tuple(findings))
     if known.present:
-        current = judge.current(subject, findings)
+        current = unended(judge.facts, subject, findings)
+        if known.single and not pattern.inverse and pattern.tense in ("usual", "now"):
+            undated, current = current, foremost(current)
+            findings = [each for each in findings if each in current or each not in undated]
         if pattern.tense == "no_longer":
             findings = [each for each in findings if each.value not in {f.value for f in current}]
         elif pattern.tense == "now" and current:

@@ -12,14 +12,16 @@ from negkb.answer import Basis, Verdict
 from negkb.answering.corrections import Corrections
 from negkb.answering.denials import Denials
 from negkb.answering.evidence import Evidence, Finding
+from negkb.answering.present import ending_of, foremost, unended
 from negkb.answering.reasons import Reasons, not_recorded
 from negkb.entities import SOME_VALUE
 from negkb.facts import LEAST_CONFIDENCE, UNSURE, Absent, Estimate, Facts, Inference
 from negkb.knowledge.hierarchy import Hierarchy
+from negkb.knowledge.kinship import mentions
 from negkb.knowledge.links import Strength
 from negkb.knowledge.phrases import Phrases
 from negkb.knowledge.properties import traits
-from negkb.knowledge.time import END, START, Ending, death, qualifier_date, stated_ending
+from negkb.knowledge.time import death
 from negkb.question import Pattern
 
 _CORRECTED = "The operator's corrections say so."
@@ -151,27 +153,10 @@ class Judge:
                 findings = [each for each in findings if each.value not in struck]
         return findings
 
-    def current(self, subject: str, findings: list[Finding]) -> list[Finding]:
-        """Those that nothing has ended."""
-        ended = {each.value for each in findings if stated_ending(each.statement)}
-        return [
-            each
-            for each in findings
-            if not self._ending(subject, each)
-            # An undated copy, as on the other side of a marriage, ends with the dated statement.
-            and (each.value not in ended or self._began_after_ends(each, findings))
-        ]
-
     def is_inferable(self, pattern: Pattern) -> bool:
         if pattern.inverse or pattern.is_bounded():
             return False
         return pattern.object is not None or not traits(pattern.property).everyone
-
-    def _ending(self, subject: str, finding: Finding) -> Ending | None:
-        ending = stated_ending(finding.statement) or death(self.facts, subject)
-        if ending is None and isinstance(finding.value, str):
-            return death(self.facts, finding.value)
-        return ending
 
     def _corrected(self, subject: str, pattern: Pattern) -> Judgement | None:
         if pattern.inverse or pattern.is_bounded():
@@ -214,14 +199,17 @@ class Judge:
         )
 
     def _affirm_now(self, subject: str, pattern: Pattern, sure: list[Finding]) -> Judgement:
-        if current := self.current(subject, sure):
+        if current := unended(self.facts, subject, sure):
+            if rival := self._displacing(subject, pattern):
+                why = self.reasons.displaced(current[0], rival)
+                return Judgement("unknown", None, None, why, suspected=True)
             shown = self.shown(pattern, current)
             why = f"{shown.why} No end is recorded."
             if pattern.tense == "no_longer":
                 return Judgement("unknown", None, None, why)
             return shown._replace(why=why)
         last, ending = max(
-            ((each, ending) for each in sure if (ending := self._ending(subject, each))),
+            ((each, ending) for each in sure if (ending := ending_of(self.facts, subject, each))),
             key=lambda pair: pair[1].year or 0,
         )
         why = self.reasons.ended(last, ending)
@@ -233,11 +221,13 @@ class Judge:
         # Another may have begun since.
         return Judgement("unknown", None, None, why, suspected=True)
 
-    @staticmethod
-    def _began_after_ends(finding: Finding, findings: list[Finding]) -> bool:
-        start = qualifier_date(finding.statement, START)
-        ends = (qualifier_date(f.statement, END) for f in findings if f.value == finding.value)
-        return start is not None and all(end <= start for end in ends if end)
+    def _displacing(self, subject: str, pattern: Pattern) -> Finding | None:
+        """Another value that is likelier to be today's only one."""
+        if pattern.object is None or pattern.inverse or not traits(pattern.property).single:
+            return None
+        values = self.evidence.values(subject, pattern.property, False)
+        leading = foremost(unended(self.facts, subject, values))
+        return None if pattern.object in (each.value for each in leading) else leading[0]
 
     def _deny(self, subject: str, pattern: Pattern, findings: list[Finding]) -> Judgement:
         """The verdict where nothing states the pattern or its opposite."""
@@ -254,7 +244,15 @@ class Judge:
                 return _hinted(opening)
         if promise := self.denials.complete(subject, pattern):
             return Judgement("no", "entailed", 1.0, promise, grounds="promise")
+        if description := self._telling_description(subject, pattern):
+            return _hinted(self.reasons.described(description))
         return _silence(not_recorded(pattern))
+
+    def _telling_description(self, subject: str, pattern: Pattern) -> str | None:
+        """ "American lawyer" or "Nobel laureate" may say what no statement does."""
+        description = pattern.object and self.facts.description(subject)
+        name = description and pattern.object and self.facts.label(pattern.object)
+        return description if description and name and mentions(description, name) else None
 
     def _left_open(self, subject: str, pattern: Pattern) -> str | None:
         """A value that may be the object after all: an unknown one, a broader one, a place."""

@@ -26,12 +26,15 @@ _LENGTH_SLOPE = 0.5
 # Below this share of the group, "none at all" is in doubt.
 _USUAL_SHARE = 0.4
 # Odds that are added for an object without holders, and the number of holders that halves them.
-_RARE_ODDS, _RARE_HOLDERS = 0.12, 10
+_RARE_ODDS, _RARE_HOLDERS = 0.05, 10
+_SURPRISE_ODDS, _COMMON_HOLDERS = 0.25, 100
 _BLANK_ODDS, _BLANK_GAIN = 0.01, 0.3
 # What is assumed allows for an asker who knows something. Nobody picked what is volunteered.
 _ASKING_GAIN, _LEAST_MISSING = 3, 0.2
 # Nobody is surer than this to have something, whatever the model says.
 _MOST_ODDS = 2
+# A confidence that is held below a no keeps its order, and a low one stays as it is.
+_UNSURE_POWER = 0.25
 
 
 def features(evidence: Evidence) -> Floats:
@@ -64,52 +67,57 @@ def confidence(
     completeness: Completeness, pairs: Pairs, evidence: Evidence, odds: Floats, *, is_asked: bool
 ) -> Floats:
     """`odds` are those of `recorded_odds`. A statement is asked about, or else volunteered."""
-    degree = evidence.degree + evidence.values
+    is_blank, degree = evidence.values == 0, evidence.degree + evidence.values
     shift = recording_shift(degree, evidence.full_degree, np.minimum(evidence.values, 1))
-    found = _of_object(completeness, pairs, evidence, odds, shift, is_asked)
-    # Of a mere name, or where the true value is surely missing and could be any, nothing is sure.
-    is_unsure = degree < FEWEST_STATEMENTS
-    is_unsure |= pairs.of_items(completeness.is_open) & (evidence.values == 0)
-    is_unsure |= pairs.of_items(completeness.is_patchy) & (evidence.peers_with_item > 0)
-    found[is_unsure] *= UNSURE
-    if pairs.is_any.any():
-        log_odds = pairs.of_items(completeness.any_log_odds) + shift + _NO_VALUES_PENALTY
-        np.copyto(
-            found, _of_none_at_all(evidence, odds, log_odds), where=pairs.spread(pairs.is_any)
-        )
-    return found
-
-
-def _of_none_at_all(evidence: Evidence, odds: Floats, log_odds: Floats) -> Floats:
-    # What a kind seldom has on record may be rare, or just rarely recorded.
-    doubt = np.maximum(1 - evidence.group_share / _USUAL_SHARE, 0)
-    found: Floats = 1 / (1 + np.maximum(odds, 1) * np.exp(-log_odds) + doubt)
-    return found
-
-
-def _of_object(
-    completeness: Completeness,
-    pairs: Pairs,
-    evidence: Evidence,
-    odds: Any,
-    shift: Any,
-    is_asked: bool,
-) -> Floats:
-    is_blank, is_assumed = evidence.values == 0, ~pairs.of_items(completeness.is_measured)
-    shift = shift + is_assumed * (
-        _GROUP_SLOPE * (evidence.group_share - _TYPICAL_SHARE)
-        - _LENGTH_SLOPE * np.log(evidence.values + is_blank)
-    )
     # Where most subjects have one value, whoever has one hardly has room for another.
     room = np.maximum(pairs.spread(np.minimum(pairs.mean_values - 0.99, 1)), is_blank)
+    missing = _missing(completeness, pairs, evidence, shift, is_asked)
+    true_odds = _odds_with_allowances(pairs, evidence, odds, room) * missing
+    found = 1 / (1 + true_odds)
+    # Of a mere name, or where the true value is surely missing and could be any, nothing is sure.
+    is_unsure = (degree < FEWEST_STATEMENTS) | (is_blank & pairs.of_items(completeness.is_open))
+    is_unsure |= pairs.of_items(completeness.is_patchy) & (evidence.peers_with_item > 0)
+    # If nobody has it, nothing shows that it would be recorded, or under this property.
+    is_unsure |= pairs.spread(pairs.holders == 0)
+    # Peers seldom foresee an uncommon object, even where it is true. That may withhold a no, but
+    # is no evidence for a yes.
+    surprise = is_asked * pairs.spread(_SURPRISE_ODDS / (1 + pairs.holders / _COMMON_HOLDERS))
+    guarded = 1 / (1 + true_odds + room * surprise * missing)
+    found = np.maximum(guarded * ~is_unsure, np.minimum(found, UNSURE * found**_UNSURE_POWER))
+    if pairs.is_any.any():
+        log_odds = pairs.of_items(completeness.any_log_odds) + shift + _NO_VALUES_PENALTY
+        of_any = _of_none_at_all(evidence, odds, log_odds)
+        np.copyto(found, of_any, where=pairs.spread(pairs.is_any))
+    return np.asarray(found, np.float32)
+
+
+def _of_none_at_all(evidence: Evidence, odds: Floats, log_odds: Floats) -> Any:
+    # What a kind seldom has on record may be rare, or just rarely recorded.
+    doubt = np.maximum(1 - evidence.group_share / _USUAL_SHARE, 0)
+    return 1 / (1 + np.maximum(odds, 1) * np.exp(-log_odds) + doubt)
+
+
+def _odds_with_allowances(pairs: Pairs, evidence: Evidence, odds: Any, room: Floats) -> Any:
+    """People ask about what they have some reason to believe.
+
+    That counts most where the data has little to say: on a rare object, or on a property of which
+    the subject has no value.
+    """
     odds = odds * np.maximum(room, pairs.spread(pairs.is_modelled))
-    # People ask about what they have some reason to believe. That counts most where the data
-    # has little to say: on a rare object, or on a property of which the subject has no value.
-    rarity = room * pairs.spread(_RARE_ODDS / (1 + (pairs.holders / _RARE_HOLDERS) ** 3))
     relevance = np.sqrt((evidence.peers_with_property + 0.5) / (evidence.peers + 1))
-    odds += is_blank * (_BLANK_ODDS * relevance + _BLANK_GAIN * odds / relevance)
-    missing = np.exp(-shift - pairs.of_items(completeness.log_odds))
+    odds += (evidence.values == 0) * (_BLANK_ODDS * relevance + _BLANK_GAIN * odds / relevance)
+    rarity = pairs.spread(_RARE_ODDS / (1 + (pairs.holders / _RARE_HOLDERS) ** 3))
+    return odds / (1 + odds / _MOST_ODDS) + room * rarity
+
+
+def _missing(
+    completeness: Completeness, pairs: Pairs, evidence: Evidence, shift: Floats, is_asked: bool
+) -> Any:
+    """How many true statements like this are missing for each that is recorded."""
+    is_assumed = ~pairs.of_items(completeness.is_measured)
+    assumed = _GROUP_SLOPE * (evidence.group_share - _TYPICAL_SHARE)
+    assumed -= _LENGTH_SLOPE * np.log(np.maximum(evidence.values, 1))
+    missing = np.exp(-pairs.of_items(completeness.log_odds) - shift - is_assumed * assumed)
     if not is_asked:
         np.minimum(missing, missing / _ASKING_GAIN + _LEAST_MISSING, out=missing, where=is_assumed)
-    found: Floats = 1 / (1 + (odds / (1 + odds / _MOST_ODDS) + rarity) * missing)
-    return found
+    return missing

@@ -55,6 +55,17 @@ def is_competition(name: str) -> bool:
     return name[:1].isupper() and head(name) in _AWARD_WORDS and not is_honorary(name)
 
 
+def mentions(text: str, name: str) -> bool:
+    """Whether the text has all the words that tell the name from others."""
+    telling = _telling(name)
+    return bool(telling) and telling.issubset(words(text))
+
+
+@lru_cache(1 << 14)
+def _telling(name: str) -> frozenset[str]:
+    return frozenset(words(name)) - _PREPOSITIONS - _AWARD_WORDS - {"the"}
+
+
 def offers(nesting: Nesting, name: str) -> list[str]:
     """A name is only akin to a broader one if it offers what that one needs."""
     # The ending finds "astrophysicist" for "physicist".

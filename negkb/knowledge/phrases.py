@@ -108,11 +108,11 @@ class Phrases:
     def values_name(self, property: str, *, one: bool = False) -> str:
         """What a property's values are called: "children", "awards"."""
         wording, label = WORDINGS.get(property), self.name(property)
-        if one and not _is_verb(label):
+        if one and not is_verb(label):
             return label
         if wording and wording.plural:
             return wording.plural
-        return f'"{label}" values' if _is_verb(label) else plural(label)
+        return f'"{label}" values' if is_verb(label) else plural(label)
 
     def statement(self, subject: str, pattern: Pattern, *, negated: bool = False) -> str:
         """A clause without its full stop: "Angela Merkel has no children"."""
@@ -143,7 +143,7 @@ class Phrases:
         if pattern.object is None:
             none = (
                 wording.none
-                or f"has no {self.values_name(pattern.property) if _is_verb(label) else label}"
+                or f"has no {self.values_name(pattern.property) if is_verb(label) else label}"
             )
             return none if negated else _any_value(none)
         template = wording.does_not if negated else wording.does
@@ -153,6 +153,8 @@ class Phrases:
             )
         if pattern.tense == "ever" and traits(pattern.property).present:
             template = template.replace("is not ", "has never been ").replace("is ", "has been ")
+            template = template.replace("has {o}", "has had {o}")
+            template = template.replace("does not have", "has never had")
         elif pattern.property in _NOW:
             template = _NOW[pattern.property][negated]
         name = self.name(pattern.object)
@@ -220,7 +222,7 @@ def award_name(name: str) -> str:
     return with_article(name) if name.endswith((" Award", " Prize")) else f"the {name}"
 
 
-def _is_verb(label: str) -> bool:
+def is_verb(label: str) -> bool:
     return label.startswith("has ") or _ENDS_IN_PREPOSITION.search(label) is not None
 
 
@@ -230,7 +232,7 @@ def _wording_from_label(label: str) -> Wording:
     safe = label.replace("{", "{{").replace("}", "}}")
     if label.startswith("has "):
         return Wording(f"{safe} {{o}}", f"does not have {safe[4:]} {{o}}")
-    if _is_verb(label):
+    if is_verb(label):
         return Wording(f"is {safe} {{o}}", f"is not {safe} {{o}}")
     if label.endswith("s") and not label.endswith(("ss", "us")):
         return Wording("has {o}", "does not have {o}")

@@ -181,3 +181,10 @@ def test_a_bad_correction_is_named(tmp_path, rows, cause):
     path.write_text(f"subject,property,object,verdict\n{rows}\n")
     with pytest.raises(SourceError, match=cause):
         read_corrections(path)
+
+
+def test_a_former_capital_without_a_date_is_not_given_as_the_capital(answerer_for):
+    answerer = answerer_for("Q1 Northland | P36 Q2\nQ2 Northby\nQ3 Oldtown | P1376 Q1")
+    now, ever = (about("values", "Q1", Pattern("P36", tense=each)) for each in ("usual", "ever"))
+    assert ids(answerer.answer(now, 10, 0)) == ["Q2"]
+    assert ids(answerer.answer(ever, 10, 0)) == ["Q2", "Q3"]

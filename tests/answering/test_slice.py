@@ -47,3 +47,13 @@ def test_nobody_in_a_whole_list_has_the_thing(slice_kb, question, property, obje
     answer = slice_kb.ask(question, k=10_000)
     assert answer.total == len(answer.items) > 100
     assert [each.id for each in answer.items if kinds & set(items(facts, each.id, property))] == []
+
+
+def test_a_batch_of_checks_gives_what_single_checks_give(slice_kb):
+    people = slice_kb.facts.subjects("P106", ["Q33999", "Q82955"])[::100]
+    asked = [("P166", "Q19020"), ("P26",), ("P19", "Q183"), ("P166", "Q7191"), ("P69", "Q2")]
+    statements = [(id, *each) for id in (*people, "Q999999999") for each in asked]
+    for together, statement in zip(slice_kb.check_all(statements), statements, strict=True):
+        alone = slice_kb.check(*statement)
+        assert (together.text, together.source) == (alone.text, alone.source)
+        assert together.confidence == pytest.approx(alone.confidence, abs=1e-3)

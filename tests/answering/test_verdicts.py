@@ -77,6 +77,10 @@ Q126 rejoiner | P463 Q50 P582=@1990 | P463 Q50 P580=@2000
 Q127 once single | P26 none P582=@1980
 Q130 covered | Y1 P166 Y1=Q30 | Y1 P40 | P166 Q33
 Q131 flightless | P3113 Q60 | Y2 Q30 Y2=P166
+Q133 realm | P36 Q42
+Q134 old seat | P1376 Q133
+Q135 republic | P36 Q42 | P36 Q54 preferred
+Q136 described: Tern laureate and sailor
 Q132 city | P1082 #100 P585=@1900 | P1082 #900 P585=@2000
 """
 
@@ -154,6 +158,13 @@ CASES = {
     "a successor": ("Q124", Pattern("P39", "Q51"), EXCLUDED),
     "no end": ("Q125", Pattern("P39", "Q51"), YES),
     "rejoining": ("Q126", Pattern("P463", "Q50"), YES),
+    "a capital": ("Q133", Pattern("P36", "Q42"), YES),
+    "a capital that only says so itself": ("Q133", Pattern("P36", "Q134"), UNKNOWN),
+    "that capital, ever": ("Q133", Pattern("P36", "Q134", tense="ever"), ENTAILED),
+    "a capital beside a preferred one": ("Q135", Pattern("P36", "Q42"), UNKNOWN),
+    "an occupation in the description": ("Q136", Pattern("P106", "Q23"), UNKNOWN),
+    "an award in the description": ("Q136", Pattern("P166", "Q34"), UNKNOWN),
+    "an award that it doesn't name": ("Q136", Pattern("P166", "Q30"), INFERRED),
     "a burial means a death": ("Q123", Pattern("P570"), ENTAILED),
     "no date of death": ("Q125", Pattern("P570"), UNKNOWN),
     "a complete family": ("Q130", Pattern("P166", "Q31"), EXCLUDED),
@@ -181,6 +192,7 @@ def test_verdict(judge, subject, pattern, expected):
         ("Q101", Pattern("P166", "Q30"), "Gull Honorary Award (honorary)"),
         ("Q116", Pattern("P40"), "son (stepchild)"),
         ("Q119", Pattern("P40"), "number of children is 0"),
+        ("Q136", Pattern("P106", "Q23"), "Tern laureate and sailor"),
         ("Q125", Pattern("P39", "Q51"), "No end is recorded"),
         ("Q124", Pattern("P463", "Q50"), "ended in 2020"),
     ],

@@ -81,6 +81,14 @@ def test_what_nearly_always_goes_together_is_not_denied(infer):
     assert inference.estimate("Q1000", "P106", "Q11").confidence >= 0.9
 
 
+@pytest.mark.parametrize(("holders", "is_sure"), [(0, False), (15, False), (400, True)])
+def test_only_a_common_object_is_denied_for_being_unlike_the_peers(infer, holders, is_sure):
+    alumni = crowd(400, lambda n: ["P69 Q31"] * (n < holders), occupation="Q11", first=2000)
+    others = crowd(100, lambda n: [f"P69 Q{200 + n % 20}", f"P69 Q{220 + n % 20}"])
+    estimate = infer(*NAMES, *others, *alumni).estimate("Q1000", "P69", "Q31")
+    assert (estimate.confidence >= 0.9) == is_sure
+
+
 def test_an_office_that_a_peer_held_is_never_surely_denied(infer):
     mayors = crowd(60, lambda n: ["P39 Q40"] * (n < 30), occupation="Q11", first=2000)
     inference = infer(*NAMES, *crowd(60, lambda n: ["P39 Q41"]), *mayors)
@@ -122,8 +130,11 @@ def on_slice(slice_store):
         (("Q17714", "P40", None), False),  # and had children.
         (("Q17714", "P26", None), False),
         (("Q7374", "P166", "Q19020"), True),  # Hitchcock's award was honorary.
-        (("Q937", "P106", "Q937857"), True),  # Einstein was no footballer.
+        (("Q937", "P106", "Q177220"), True),  # Einstein was no singer.
         (("Q352", "P39", "Q56022"), False),  # Hitler was chancellor.
+        (("Q251997", "P166", "Q102427"), False),  # Cimarron was Best Picture.
+        (("Q664", "P1344", "Q362"), False),  # New Zealand fought in the Second World War.
+        (("Q2875", "P58", "Q173540"), False),  # Mitchell wrote the book of the film.
     ],
 )
 def test_known_cases_on_the_slice(on_slice, statement, is_sure):

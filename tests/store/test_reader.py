@@ -14,7 +14,7 @@ from negkb.entities import Quantity, Unspecified
 from negkb.facts import About
 from negkb.ids import is_id, to_keys
 from negkb.sources.source import Source
-from negkb.store.keys import KeyIndex, parse_keys, positions
+from negkb.store.keys import KeyIndex, parse_keys, positions, ranges
 from negkb.store.reader import Store
 from tests import dumps
 
@@ -83,3 +83,11 @@ def test_parsing_keys(ids):
     else:
         with pytest.raises(ValueError, match="is not an id"):
             parse_keys(ids)
+
+
+@given(st.lists(st.tuples(st.integers(0, 50), st.integers(0, 4))))
+def test_ranges_are_joined(spans):
+    starts, lengths = np.array(spans, np.int32).reshape(-1, 2).T
+    numbers, firsts = ranges(starts, lengths)
+    assert numbers.tolist() == [n for start, length in spans for n in range(start, start + length)]
+    assert firsts.tolist() == [lengths[:at].sum() for at in range(len(spans))]
