@@ -70,6 +70,10 @@ def _values(judge: Judge, subject: str, patterns: Sequence[Pattern]) -> dict[Val
         elif pattern.tense == "now" and current:
             findings = current
         findings.sort(key=lambda each: (each in current, *_recency(each.statement)), reverse=True)
+    elif known.narrower and known.nesting != "place":
+        # The official language leads the languages used.
+        leading = {each.value for each in findings if each.route.property in known.narrower}
+        findings.sort(key=lambda each: each.value not in leading)
     found = defaultdict(list)
     for each in findings:
         found[each.value].append(each)

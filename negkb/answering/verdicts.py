@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product, starmap
 from math import prod
 from types import MappingProxyType
@@ -21,6 +21,7 @@ from negkb.knowledge.kinship import mentions
 from negkb.knowledge.links import Strength
 from negkb.knowledge.phrases import Phrases
 from negkb.knowledge.properties import traits
+from negkb.knowledge.states import is_country, is_former_state
 from negkb.knowledge.time import death
 from negkb.question import Pattern
 
@@ -89,6 +90,7 @@ class Judge:
         self.evidence = Evidence(facts, self.hierarchy)
         self.denials = Denials(facts, self.hierarchy, self.evidence, self.phrases)
         self.reasons = Reasons(self.phrases)
+        self._has_no_heir = lru_cache(1 << 10)(self._find_no_heir)
 
     def judge(self, subject: str, pattern: Pattern) -> Judgement:
         return self.judge_all([(subject, pattern)])[0]
@@ -260,6 +262,10 @@ class Judge:
         if pattern.object is None:
             values = self.evidence.values(subject, pattern.property, False)
             return self.reasons.vague(pattern, values[0]) if values else None
+        if traits(pattern.property).nesting == "state":
+            for each in self.evidence.values(subject, pattern.property, False):
+                if isinstance(each.value, str) and self._has_no_heir(pattern.property, each.value):
+                    return self.reasons.vague(pattern, each)
         for each in self.evidence.neighbours(subject, pattern.property, False, pattern.object):
             value = each.value
             if value is SOME_VALUE:
@@ -271,6 +277,12 @@ class Judge:
             ):
                 return self.reasons.vague(pattern, each)
         return None
+
+    def _find_no_heir(self, property: str, state: str) -> bool:
+        """Whether it is a former state that leads to no country of today, and so may be any."""
+        return is_former_state(self.facts, state) and not any(
+            is_country(self.facts, each) for each in self.hierarchy.broader(property, state)
+        )
 
     def _with_peers(self, judgement: Judgement, estimate: Estimate) -> Judgement:
         why, share = estimate.why, estimate.peer_share

@@ -11,7 +11,7 @@ from negkb.facts import Facts
 from negkb.knowledge import kinship
 from negkb.knowledge.links import Link, Strength, items
 from negkb.knowledge.properties import Nesting, traits
-from negkb.knowledge.states import COVERED_STATES
+from negkb.knowledge.states import earlier_states
 from negkb.knowledge.steps import LADDERS, Step
 
 MOST_NARROWER = 50_000
@@ -88,7 +88,8 @@ class Hierarchy:
         if nesting := known.nesting:
             namesakes = self._namesakes(property, nesting, self._node(nesting, object).needs, False)
             found.update(id for id in namesakes if self._by_name(nesting, id, object) is not None)
-            found.update(COVERED_STATES.get(object, ()))
+            if nesting in ("state", "place"):
+                found.update(earlier_states(object))
             found = self._descend(nesting, found, object)
             # Other properties may show this one with other values, but places are climbed singly.
             if self._is_whole and (nesting == "place" or not (known.narrower or known.inverses)):

@@ -113,6 +113,7 @@ _TRAITS = {
     "P1376": Traits(inverses=("P36",), present=True, membership=True),
     "P6": Traits(present=True),
     "P35": Traits(present=True),
+    "P2936": Traits(narrower=("P37",)),
     "P38": Traits(present=True, membership=True),
     "P169": Traits(present=True),
     "P286": Traits(present=True),

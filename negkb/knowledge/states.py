@@ -1,5 +1,7 @@
 """Today's countries, and the states that came before them."""
 
+from functools import lru_cache
+
 from negkb.facts import Facts
 from negkb.knowledge.links import items
 from negkb.knowledge.time import is_dissolved
@@ -8,7 +10,7 @@ _COUNTRY_CLASSES = frozenset(("Q6256", "Q3624078"))
 _HISTORICAL_COUNTRY = "Q3024240"
 
 # The states whose people a modern country's demonym covers. Those that broke into several
-# nations, such as Austria-Hungary, are left out: their succession is unclear.
+# nations, such as Austria-Hungary, are among the heirs below.
 _PREDECESSORS = {
     # The United Kingdom of Great Britain and Ireland, Great Britain, England's and Scotland's
     # kingdoms.
@@ -38,13 +40,41 @@ _STILL_THERE = {
     "Q55": "Q29999",  # Wikidata records the Dutch as citizens of the Kingdom.
     "Q35": "Q756617",  # And often the Danes.
 }
+_YUGOSLAVIA = "Q403 Q224 Q215 Q225 Q236 Q221 Q1246"
+_HABSBURG = "Q40 Q28 Q213 Q214 Q224 Q215 Q225 Q36 Q218 Q212 Q403 Q38"
+_SOVIET = "Q159 Q212 Q184 Q232 Q265 Q230 Q399 Q227 Q37 Q211 Q191 Q217 Q813 Q863 Q874"
+# States whose people may be of any of these countries. The data often lacks such links.
+_HEIRS = {
+    "Q15180": _SOVIET,
+    "Q34266": f"{_SOVIET} Q36 Q33",  # The Russian Empire also held Poland and Finland.
+    **dict.fromkeys(("Q36704", "Q83286", "Q191077"), _YUGOSLAVIA),
+    **dict.fromkeys(("Q838261", "Q37024"), "Q403 Q236 Q1246"),  # Serbia and Montenegro.
+    **dict.fromkeys(("Q28513", "Q131964", "Q171150"), _HABSBURG),
+    "Q33946": "Q213 Q214",  # Czechoslovakia.
+    **dict.fromkeys(("Q172107", "Q49683"), "Q36 Q37 Q184 Q212 Q211"),  # Poland-Lithuania.
+    "Q12560": f"Q43 Q41 Q219 Q222 Q218 Q399 Q79 Q858 Q822 Q796 Q801 {_YUGOSLAVIA}",  # The Ottomans.
+    "Q129286": "Q668 Q843 Q902 Q836",  # The British Raj.
+    **dict.fromkeys(("Q29520", "Q9683", "Q7462"), "Q148 Q865"),  # China, the Tang and the Song.
+    **dict.fromkeys(("Q18097", "Q28233"), "Q884 Q423"),  # Korea.
+    **dict.fromkeys(("Q11772", "Q844930", "Q12544"), "Q41"),  # Ancient Greece, Athens, Byzantium.
+    "Q1747689": "Q38",  # Ancient Rome.
+}
 
 FORMER_STATES = frozenset(id for ids in _PREDECESSORS.values() for id in ids.split())
-COVERED_STATES = {
-    modern: f"{_PREDECESSORS.get(modern, '')} {_STILL_THERE.get(modern, '')}".split()
-    for modern in (*_PREDECESSORS, *_STILL_THERE)
+MODERN_STATE = {
+    id: modern
+    for table in (_PREDECESSORS, _STILL_THERE)
+    for modern, ids in table.items()
+    for id in ids.split()
 }
-MODERN_STATE = {id: modern for modern, ids in COVERED_STATES.items() for id in ids}
+HEIRS = {id: heirs.split() for id, heirs in _HEIRS.items()}
+
+
+@lru_cache(1 << 10)
+def earlier_states(modern: str) -> list[str]:
+    """Those that the tables lead from to this one, surely or not."""
+    sure = (id for id, heir in MODERN_STATE.items() if heir == modern)
+    return [*sure, *(id for id, heirs in HEIRS.items() if modern in heirs)]
 
 
 def is_former_state(facts: Facts, id: str) -> bool:

@@ -7,7 +7,7 @@ from negkb.facts import Facts
 from negkb.knowledge.kinship import head, words
 from negkb.knowledge.links import Strength, items, sure_if
 from negkb.knowledge.properties import Nesting
-from negkb.knowledge.states import FORMER_STATES, MODERN_STATE, is_country, is_former_state
+from negkb.knowledge.states import FORMER_STATES, HEIRS, MODERN_STATE, is_country, is_former_state
 from negkb.knowledge.time import stated_ending
 
 
@@ -98,6 +98,7 @@ def _current_parents(facts: Facts, id: str, property: str) -> set[str]:
 def _successors(facts: Facts, id: str) -> Iterator[Step]:
     if id in MODERN_STATE:
         yield Step(MODERN_STATE[id])
+    yield from (Step(heir, Strength.DOUBTFUL) for heir in HEIRS.get(id, ()))
     name = facts.label(id) or ""
     successors = items(facts, id, "P1366")
     for other in {*successors, *items(facts, id, "P156", "P17", "P131")} - {id}:

@@ -91,5 +91,6 @@ WORDINGS = {
     "P1411": _be("nominated for {o}", "was", "has no nominations", "nominations"),
     "P1412": Wording("speaks {o}", "does not speak {o}", plural="languages"),
     "P2522": Wording("has won {o}", "has not won {o}", "has won no competition", "victories"),
+    "P2936": Wording("uses {o}", "does not use {o}", plural="languages"),
     "P3373": _be("a sibling of {o}", none="has no siblings"),
 }

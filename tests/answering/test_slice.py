@@ -57,3 +57,8 @@ def test_a_batch_of_checks_gives_what_single_checks_give(slice_kb):
         alone = slice_kb.check(*statement)
         assert (together.text, together.source) == (alone.text, alone.source)
         assert together.confidence == pytest.approx(alone.confidence, abs=1e-3)
+
+
+def test_soviet_citizens_are_not_listed_as_not_russian(slice_kb):
+    listed = {item.id for item in slice_kb.ask("writers who are not Russian", k=5000).items}
+    assert listed and listed.isdisjoint(slice_kb.facts.subjects("P27", ["Q15180"]))

@@ -77,6 +77,10 @@ Q126 rejoiner | P463 Q50 P582=@1990 | P463 Q50 P580=@2000
 Q127 once single | P26 none P582=@1980
 Q130 covered | Y1 P166 Y1=Q30 | Y1 P40 | P166 Q33
 Q131 flightless | P3113 Q60 | Y2 Q30 Y2=P166
+Q137 Lost Kingdom | P31 Q3024240
+Q138 its subject | P27 Q137
+Q139 Soviet citizen | P27 Q15180
+Q159 Russia | P31 Q6256
 Q133 realm | P36 Q42
 Q134 old seat | P1376 Q133
 Q135 republic | P36 Q42 | P36 Q54 preferred
@@ -128,6 +132,9 @@ CASES = {
     "only the country is known": ("Q105", Pattern("P19", "Q42"), UNKNOWN),
     "a predecessor": ("Q100", Pattern("P27", "Q40"), ENTAILED),
     "an unclear succession": ("Q101", Pattern("P27", "Q40"), UNKNOWN),
+    "no known succession": ("Q138", Pattern("P27", "Q40"), UNKNOWN),
+    "a union that broke up": ("Q139", Pattern("P27", "Q159"), UNKNOWN),
+    "none of its heirs": ("Q139", Pattern("P27", "Q40"), INFERRED),
     "a year in range": ("Q100", Pattern("P569", low=1901), YES),
     "a year out of range": ("Q100", Pattern("P569", high=1900), EXCLUDED),
     "no year": ("Q101", Pattern("P569", high=1900), UNKNOWN),
