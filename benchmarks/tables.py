@@ -14,7 +14,7 @@ SIZES = (3_000, 30_000)
 TARGET = 0.9
 _READ = """
 import pathlib, sys, negkb.sources.tables
-list(negkb.sources.tables.read_table(pathlib.Path(sys.argv[1])).entities)
+for entity in negkb.sources.tables.read_table(pathlib.Path(sys.argv[1])).entities: pass
 """
 
 
@@ -60,7 +60,9 @@ def main() -> None:
         # What a tiny table costs is the price of starting, which would flatter the ratio.
         for rows in (100, *SIZES):
             write_table(table, rows)
-            costs[rows] = {name: cost(*job) for name, job in jobs.items()}
+            # A small table's cost is close to that price, so noise would decide a single run.
+            runs = range(1 if rows == SIZES[-1] else 3)
+            costs[rows] = {name: min(cost(*job) for _ in runs) for name, job in jobs.items()}
     for name in jobs:
         for place, unit in enumerate(("s", "MB")):
             small, large = (

@@ -8,8 +8,9 @@ from typing import Any
 
 import joblib
 
-from negkb.building.workspace import Workspace, local_backend, no_collection
+from negkb.building.workspace import Workspace, local_backend
 from negkb.inference.options import Options
+from negkb.memory import no_collection
 from negkb.store.reader import Store
 
 # By the folder that each writes, the longest first.

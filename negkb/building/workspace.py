@@ -1,13 +1,12 @@
 """Runs a build's jobs through joblib, and keeps their results so that a killed build resumes."""
 
-import gc
 import os
 import signal
 import sys
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -16,6 +15,7 @@ import joblib
 from isal.isal_zlib import crc32
 
 from negkb.errors import NegkbError
+from negkb.memory import no_collection
 
 # Starting workers takes as long as this many jobs do.
 _INLINE_JOBS = 4
@@ -111,15 +111,3 @@ def _end_with(parent: int) -> None:
 def _call(path: Path, function: Callable[..., bytes], job: tuple[Any, ...]) -> tuple[Path, bytes]:
     with no_collection():
         return path, function(*job)
-
-
-@contextmanager
-def no_collection() -> Iterator[None]:
-    """A build makes many small containers and few cycles. Scanning takes a third of its time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

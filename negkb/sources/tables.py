@@ -8,6 +8,7 @@ from pathlib import Path
 from negkb.entities import COMPLETE_FOR, DENIES, Statement, Unspecified, Value
 from negkb.errors import UsageError
 from negkb.facts import About
+from negkb.memory import no_collection
 from negkb.sources import table_kinds, table_values
 from negkb.sources.files import format_suffix
 from negkb.sources.source import Source
@@ -27,6 +28,7 @@ _EVIDENT = 20
 _Held = Mapping[str, Mapping[Value, Statement]]
 
 
+@no_collection()
 def read_table(path: Path, options: TableOptions | None = None) -> Source:
     return _Reader(path, options or TableOptions()).read()
 
