@@ -176,8 +176,7 @@ class Evidence:
         if pattern.object is not None and pattern.inverse:
             objects = (pattern.object,)
         elif pattern.object is not None and known.nesting != "place":
-            narrower = self._hierarchy.narrower(pattern.property, pattern.object)
-            objects = [id for id, link in narrower.items() if link.strength >= least]
+            objects = self._hierarchy.narrower(pattern.property, pattern.object, least)
         found = np.zeros(len(among), dtype=bool)
         for property, backwards in routes(pattern.property, pattern.inverse):
             look = self._facts.named_by if backwards else self._facts.having

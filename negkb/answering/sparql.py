@@ -70,8 +70,8 @@ def _objects(hierarchy: Hierarchy, pattern: Pattern) -> list[tuple[str, str]]:
             f"{{ ?country wdt:P30 {object} . ?value wdt:P17 ?country }}"
         )
         return [("", object), (f"{{ SELECT DISTINCT ?value WHERE {{ {inside} }} }} ", "?value")]
-    narrower = hierarchy.narrower(pattern.property, pattern.object)
-    sure = [_term("wd", id) for id, link in narrower.items() if link.strength == Strength.SURE]
+    narrower = hierarchy.narrower(pattern.property, pattern.object, Strength.SURE)
+    sure = [_term("wd", id) for id in narrower]
     return [(f"VALUES ?value {{ {' '.join(sure)} }} ", "?value") if sure[1:] else ("", object)]
 
 

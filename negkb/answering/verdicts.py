@@ -252,9 +252,9 @@ class Judge:
 
     def _telling_description(self, subject: str, pattern: Pattern) -> str | None:
         """ "American lawyer" or "Nobel laureate" may say what no statement does."""
-        description = pattern.object and self.facts.description(subject)
-        name = description and pattern.object and self.facts.label(pattern.object)
-        return description if description and name and mentions(description, name) else None
+        if pattern.object is None or not (description := self.facts.description(subject)):
+            return None
+        return description if mentions(description, self.phrases.name(pattern.object)) else None
 
     def _left_open(self, subject: str, pattern: Pattern) -> str | None:
         """A value that may be the object after all: an unknown one, a broader one, a place."""

@@ -95,10 +95,9 @@ class _Groups:
 
     def _find_common(self, grouping: str, value: str, property: str, object: str | None) -> bool:
         members = self._members(grouping, value)
-        objects = [object] if object else None
+        objects: Sequence[str] | None = [object] if object else None
         if object and self._with_narrower:
-            links = self._hierarchy.narrower(property, object)
-            objects = [id for id, link in links.items() if link.strength == Strength.SURE]
+            objects = self._hierarchy.narrower(property, object, Strength.SURE)
         having = self._facts.having(members, property, objects)
         return len(members) >= _FEWEST_MEMBERS and having.mean() >= _COMMON_SHARE
 

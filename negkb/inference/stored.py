@@ -179,13 +179,11 @@ class StoredInference(Inference):
         store, codes = self._store, self._tables.holdings.codes
         if (property_row := store.row(property)) is None:
             return []
-        objects = [ANY] if object is None else map(store.row, self._narrower(property, object))
+        objects: Iterable[int | None] = [ANY]
+        if object is not None:
+            objects = map(store.row, self._hierarchy.narrower(property, object, Strength.SURE))
         found = [find_item(codes, property_row, row) for row in objects if row is not None]
         return [item for item in found if item is not None]
-
-    def _narrower(self, property: str, object: str) -> list[str]:
-        links = self._hierarchy.narrower(property, object)
-        return [id for id, link in links.items() if link.strength == Strength.SURE]
 
     def _find_target(self, property: str, object: str | None) -> Target | None:
         any_item = self._items(property, None)

@@ -1,7 +1,7 @@
 """Which values stand for which: a film actor is an actor, and Best Actor is an Oscar."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from functools import lru_cache
 
 import msgspec
@@ -82,20 +82,30 @@ class Hierarchy:
             found.update(node.above, self._namesakes(property, nesting, node.offers, True))
         return {each: link for each in sorted(found) if (link := self.link(property, value, each))}
 
-    def _find_narrower(self, property: str, object: str) -> Mapping[str, Link]:
-        """What stands for the object, itself included."""
+    def _find_narrower(self, property: str, object: str, least: Strength) -> Sequence[str]:
+        """What stands for the object at least this firmly, itself included."""
         known, found = traits(property), {object}
         if nesting := known.nesting:
-            namesakes = self._namesakes(property, nesting, self._node(nesting, object).needs, False)
-            found.update(id for id in namesakes if self._by_name(nesting, id, object) is not None)
-            if nesting in ("state", "place"):
-                found.update(earlier_states(object))
-            found = self._descend(nesting, found, object)
+            found = self._candidates(property, nesting, object, least)
             # Other properties may show this one with other values, but places are climbed singly.
             if self._is_whole and (nesting == "place" or not (known.narrower or known.inverses)):
                 found = {object} | found & self._used(property)
             self._facts.prefetch(found)
-        return {each: link for each in sorted(found) if (link := self.link(property, each, object))}
+        links = ((each, self.link(property, each, object)) for each in sorted(found))
+        return [each for each, link in links if link and link.strength >= least]
+
+    def _candidates(
+        self, property: str, nesting: Nesting, object: str, least: Strength
+    ) -> set[str]:
+        roots, namesakes = {object}, set()
+        if nesting in ("state", "place"):
+            roots.update(earlier_states(object))
+        elif least < Strength.SURE or nesting in kinship.SURE_BY_NAME:
+            namesakes = self._namesakes(property, nesting, self._node(nesting, object).needs, False)
+            namesakes = {id for id in namesakes if self._by_name(nesting, id, object) is not None}
+        # Only an occupation's name also speaks for what lies below it.
+        roots.update(namesakes if nesting == "occupation" else ())
+        return self._descend(nesting, roots, object) | namesakes
 
     def _descend(self, nesting: Nesting, found: set[str], object: str) -> set[str]:
         ladder, level = LADDERS[nesting], found

@@ -6,6 +6,8 @@ from functools import lru_cache
 from negkb.knowledge.links import Strength, sure_if
 from negkb.knowledge.properties import Nesting
 
+# For the others, a name never shows more than a doubtful link.
+SURE_BY_NAME: frozenset[Nesting] = frozenset(("occupation", "award"))
 _WORD = re.compile(r"\w+(?:'\w+)?")
 _PREPOSITIONS = frozenset(("of", "for", "in", "at", "to"))
 # With these, what comes before the head noun changes the job: an art director directs no film.
@@ -58,7 +60,8 @@ def is_competition(name: str) -> bool:
 def mentions(text: str, name: str) -> bool:
     """Whether the text has all the words that tell the name from others."""
     telling = _telling(name)
-    return bool(telling) and telling.issubset(words(text))
+    # Most texts fail the first test, which is far cheaper than cutting them into words.
+    return bool(telling) and min(telling) in text.lower() and telling.issubset(words(text))
 
 
 @lru_cache(1 << 14)

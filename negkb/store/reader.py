@@ -55,8 +55,8 @@ class Store:
         self.id_at = lru_cache(1 << 16)(lambda row: to_id(self._key_view[row]))
         self.span = lru_cache(1 << 14)(self._find_span)
         self.label = lru_cache(1 << 16)(self._read_label)
-        self._record = lru_cache(1 << 14)(self._read_record)
-        self._statements = lru_cache(1 << 14)(self._read_statements)
+        self._record = lru_cache(1 << 15)(self._read_record)
+        self._statements = lru_cache(1 << 15)(self._read_statements)
         self._objects = lru_cache(1 << 6)(self._find_objects)
 
     def is_stale(self) -> bool:

@@ -6,6 +6,7 @@ import pytest
 from negkb.entities import Rank, Unspecified
 from negkb.ids import to_keys
 from negkb.knowledge.hierarchy import Hierarchy
+from negkb.knowledge.links import Strength
 from negkb.live import facts as facts_module
 from negkb.live.backend import open_live
 from negkb.live.facts import TooManyError
@@ -111,9 +112,9 @@ def test_statements_below_the_best_rank_count_and_deprecated_ones_do_not(live, e
 
 
 def test_the_hierarchy_is_walked_a_level_at_a_time(live, store, wikidata):
-    narrower = Hierarchy(live).narrower("P106", ACTOR)
+    narrower = Hierarchy(live).narrower("P106", ACTOR, Strength.DOUBTFUL)
     assert len(narrower) > 4 and len(wikidata.calls) <= 12
-    assert narrower.items() <= Hierarchy(store).narrower("P106", ACTOR).items()
+    assert {*narrower} <= {*Hierarchy(store).narrower("P106", ACTOR, Strength.DOUBTFUL)}
 
 
 def test_too_many_matches_are_a_failure_and_not_a_shorter_list(live, monkeypatch):
