@@ -54,6 +54,7 @@ bench: install
 	@command -v "$(UV)" >/dev/null || $(MAKE) .tools/uv
 	"$(UV)" sync --frozen --all-extras --inexact
 	echo 'from negkb_bot.plugin import init_hooks' > .venv/lib/python3.10/site-packages/rasa_plus.py
+	$(BIN)/python -m compileall -q negkb actions bot
 	touch $@
 
 # Run from /, where pyenv doesn't insist on .python-version. Debian's Python may lack venv's pip.

@@ -8,6 +8,7 @@ from statistics import median
 
 import negkb
 from benchmarks.harness import report, seconds, slice_store
+from negkb.knowledge.links import items
 from negkb.question import Condition, Pattern, Question
 from negkb.store.graph import EmbeddedGraph
 from negkb.store.reader import Store
@@ -25,6 +26,7 @@ SELECT DISTINCT ?item WHERE {{
   }}
 }}"""
 AWARDS = ("Q19020", "Q7191", "Q1011547", "Q41254")
+ASKED = ("P166", "P106", "P27", "P69", "P463")
 LARGE = ("Q33999", "Q36180", "Q82955", "Q639669", "Q28389")
 SMALL = ("Q169470", "Q937857", "Q1028181", "Q188094", "Q39631")
 
@@ -76,14 +78,24 @@ def statements(store: Path, count: int) -> str:
     return "\n".join(lines) + "\n"
 
 
+def about_people(store: Path, count: int) -> str:
+    """Each person with what another has: an award, a job, a country, a school, a membership."""
+    opened, chance = Store(store), random.Random(count)
+    people = [id for id in opened.subjects("P31", ["Q5"]) if opened.label(id)]
+    held = [(p, value) for id in people for p in ASKED for value in items(opened, id, p)]
+    pairs = ((chance.choice(people), *chance.choice(held)) for _ in range(count))
+    return "".join("\t".join(each) + "\n" for each in pairs)
+
+
 def processes(store: Path) -> None:
     print(f"negkb --help: {median(command('--help') for _ in range(3)):.2f} s")
     for question in ("Did Marie Curie win an Oscar?", "Composers without a Grammy"):
         time = median(command("ask", "--store", store, question) for _ in range(3))
         print(f"negkb ask {question!r}: {time:.2f} s (target: under 2)")
-    for count in (10_000, 100_000):
-        time = command("check", "--store", store, "--json", lines=statements(store, count))
-        print(f"negkb check, {count:,} statements: {count / time:,.0f} a second (target: 10,000)")
+    for name, make in ("of any property", statements), ("about people", about_people):
+        for count in (10_000, 100_000):
+            time = command("check", "--store", store, "--json", lines=make(store, count))
+            print(f"negkb check, {count:,} {name}: {count / time:,.0f} a second (target: 10,000)")
 
 
 if __name__ == "__main__":

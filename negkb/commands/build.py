@@ -1,6 +1,7 @@
 """`negkb build`."""
 
 import argparse
+import os
 from pathlib import Path
 
 from negkb.inference import options as inference_options
@@ -51,6 +52,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from negkb.build import build_store
 
+    # The workers touch gigabytes once, and glibc's huge pages spare them most page faults.
+    os.environ.setdefault("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1")
     build_store(
         arguments.sources,
         arguments.store,

@@ -68,6 +68,6 @@ def _open(settings: Settings) -> "KnowledgeBase":
 def _render(
     settings: Settings, ask: Ask, as_json: bool, end: bytes, lines: Sequence[bytes]
 ) -> Iterator[bytes]:
-    texts = [line.decode("utf-8-sig", errors="replace") for line in lines]
+    texts = [line.decode(errors="replace").removeprefix("\ufeff") for line in lines]
     for answer in ask(_open(settings), texts):
         yield answer.encode() + b"\n" if as_json else answer.text.encode() + end

@@ -2,7 +2,7 @@
 
 If a share c of the true statements is recorded, then for each recorded one (1 - c) / c are
 missing. So the odds that an absent statement is true are the odds that a subject like this has
-it on record, times (1 - c) / c.
+it on record, times (1 - c) / c. Every function takes single numbers and arrays alike.
 """
 
 from typing import Any
@@ -12,8 +12,8 @@ import numpy as np
 from negkb.facts import UNSURE
 from negkb.inference.evidence import Evidence
 from negkb.inference.items import Floats
+from negkb.inference.pairs import Pair, Pairs
 from negkb.inference.tables import FEWEST_STATEMENTS, Completeness, Network
-from negkb.inference.targets import Pairs
 
 # In log-odds of being recorded: what a tripled description adds (about), up to a little more than
 # a well-described peer's; what having no value of the property takes away; and what it adds that
@@ -35,10 +35,11 @@ _ASKING_GAIN, _LEAST_MISSING = 3, 0.2
 _MOST_ODDS = 2
 # A confidence that is held below a no keeps its order, and a low one stays as it is.
 _UNSURE_POWER = 0.25
+_ZERO, _ONE = np.zeros(1, np.float32), np.ones(1, np.float32)
 
 
 def features(evidence: Evidence) -> Floats:
-    found: Floats = np.log(np.array(evidence) + 1).T
+    found: Floats = np.log(np.array(evidence, dtype=np.float32) + _ONE).T
     return found
 
 
@@ -46,78 +47,73 @@ def peer_odds(evidence: Evidence) -> Any:
     return (evidence.peers_with_item + 0.1) / (evidence.peers - evidence.peers_with_item + 1)
 
 
-def recorded_odds(network: Network, pairs: Pairs, evidence: Evidence) -> Floats:
+def recorded_odds(network: Network, pairs: Pairs | Pair, evidence: Evidence) -> Any:
     """The odds that a subject like this one has the item on record."""
-    odds: Floats = peer_odds(evidence)
-    if pairs.is_modelled.any():
-        hidden = features(evidence) @ network.pair_weights
-        hidden += pairs.spread(pairs.features() @ network.item_weights)
-        log_gain = np.maximum(hidden, 0, out=hidden) @ network.output_weights
-        odds *= np.exp(log_gain * pairs.spread(pairs.is_modelled))
-    return odds
+    if not pairs.calc.any(pairs.is_modelled):
+        return peer_odds(evidence)
+    hidden = features(evidence).dot(network.pair_weights)
+    hidden += pairs.spread(pairs.features().dot(network.item_weights))
+    log_gain = np.maximum(hidden, _ZERO, out=hidden).dot(network.output_weights)
+    return peer_odds(evidence) * pairs.calc.exp(pairs.calc.where(pairs.is_modelled, log_gain, 0))
 
 
-def recording_shift(degree: Any, full_degree: Floats, has_values: Any) -> Any:
+def recording_shift(degree: Any, full_degree: Any, has_values: Any, calc: Any = np) -> Any:
     """How a subject's log-odds of having a truth recorded differ from the best described."""
-    depth = np.log(np.minimum((degree + 1) / (full_degree + 1), _DEEPEST))
+    depth = calc.log(calc.minimum((degree + 1) / (full_degree + 1), _DEEPEST))
     return _DEPTH_SLOPE * depth - _NO_VALUES_PENALTY * (1 - has_values)
 
 
 def confidence(
-    completeness: Completeness, pairs: Pairs, evidence: Evidence, odds: Floats, *, is_asked: bool
-) -> Floats:
+    completeness: Completeness, pairs: Pairs | Pair, evidence: Evidence, odds: Any, is_asked: bool
+) -> Any:
     """`odds` are those of `recorded_odds`. A statement is asked about, or else volunteered."""
-    is_blank, degree = evidence.values == 0, evidence.degree + evidence.values
-    shift = recording_shift(degree, evidence.full_degree, np.minimum(evidence.values, 1))
+    calc, is_blank, degree = pairs.calc, evidence.values == 0, evidence.degree + evidence.values
+    shift = recording_shift(degree, evidence.full_degree, calc.minimum(evidence.values, 1), calc)
     # Where most subjects have one value, whoever has one hardly has room for another.
-    room = np.maximum(pairs.spread(np.minimum(pairs.mean_values - 0.99, 1)), is_blank)
+    room = calc.maximum(calc.minimum(pairs.mean_values - 0.99, 1), is_blank)
     missing = _missing(completeness, pairs, evidence, shift, is_asked)
     true_odds = _odds_with_allowances(pairs, evidence, odds, room) * missing
-    found = 1 / (1 + true_odds)
+    plain = 1 / (1 + true_odds)
+    unsure = calc.minimum(plain, UNSURE * plain**_UNSURE_POWER)
+    # Peers seldom foresee an uncommon object, even where it is true. That may withhold a no, but
+    # is no evidence for a yes.
+    surprise = is_asked * _SURPRISE_ODDS / (1 + pairs.holders / _COMMON_HOLDERS)
+    guarded = calc.maximum(1 / (1 + true_odds + room * surprise * missing), unsure)
     # Of a mere name, or where the true value is surely missing and could be any, nothing is sure.
     is_unsure = (degree < FEWEST_STATEMENTS) | (is_blank & pairs.of_items(completeness.is_open))
     is_unsure |= pairs.of_items(completeness.is_patchy) & (evidence.peers_with_item > 0)
     # If nobody has it, nothing shows that it would be recorded, or under this property.
-    is_unsure |= pairs.spread(pairs.holders == 0)
-    # Peers seldom foresee an uncommon object, even where it is true. That may withhold a no, but
-    # is no evidence for a yes.
-    surprise = is_asked * pairs.spread(_SURPRISE_ODDS / (1 + pairs.holders / _COMMON_HOLDERS))
-    guarded = 1 / (1 + true_odds + room * surprise * missing)
-    found = np.maximum(guarded * ~is_unsure, np.minimum(found, UNSURE * found**_UNSURE_POWER))
-    if pairs.is_any.any():
-        log_odds = pairs.of_items(completeness.any_log_odds) + shift + _NO_VALUES_PENALTY
-        of_any = _of_none_at_all(evidence, odds, log_odds)
-        np.copyto(found, of_any, where=pairs.spread(pairs.is_any))
-    return np.asarray(found, np.float32)
-
-
-def _of_none_at_all(evidence: Evidence, odds: Floats, log_odds: Floats) -> Any:
+    found = calc.where(is_unsure | (pairs.holders == 0), unsure, guarded)
+    if not calc.any(pairs.is_any):
+        return found
+    log_odds = pairs.of_items(completeness.any_log_odds) + shift + _NO_VALUES_PENALTY
     # What a kind seldom has on record may be rare, or just rarely recorded.
-    doubt = np.maximum(1 - evidence.group_share / _USUAL_SHARE, 0)
-    return 1 / (1 + np.maximum(odds, 1) * np.exp(-log_odds) + doubt)
+    doubt = calc.maximum(1 - evidence.group_share / _USUAL_SHARE, 0)
+    of_none_at_all = 1 / (1 + calc.maximum(odds, 1) * calc.exp(-log_odds) + doubt)
+    return calc.where(pairs.is_any, of_none_at_all, found)
 
 
-def _odds_with_allowances(pairs: Pairs, evidence: Evidence, odds: Any, room: Floats) -> Any:
+def _odds_with_allowances(pairs: Pairs | Pair, evidence: Evidence, odds: Any, room: Any) -> Any:
     """People ask about what they have some reason to believe.
 
     That counts most where the data has little to say: on a rare object, or on a property of which
     the subject has no value.
     """
-    odds = odds * np.maximum(room, pairs.spread(pairs.is_modelled))
-    relevance = np.sqrt((evidence.peers_with_property + 0.5) / (evidence.peers + 1))
+    odds = odds * pairs.calc.maximum(room, pairs.is_modelled)
+    relevance = pairs.calc.sqrt((evidence.peers_with_property + 0.5) / (evidence.peers + 1))
     odds += (evidence.values == 0) * (_BLANK_ODDS * relevance + _BLANK_GAIN * odds / relevance)
-    rarity = pairs.spread(_RARE_ODDS / (1 + (pairs.holders / _RARE_HOLDERS) ** 3))
+    rarity = _RARE_ODDS / (1 + (pairs.holders / _RARE_HOLDERS) ** 3)
     return odds / (1 + odds / _MOST_ODDS) + room * rarity
 
 
 def _missing(
-    completeness: Completeness, pairs: Pairs, evidence: Evidence, shift: Floats, is_asked: bool
+    completeness: Completeness, pairs: Pairs | Pair, evidence: Evidence, shift: Any, is_asked: bool
 ) -> Any:
     """How many true statements like this are missing for each that is recorded."""
-    is_assumed = ~pairs.of_items(completeness.is_measured)
-    assumed = _GROUP_SLOPE * (evidence.group_share - _TYPICAL_SHARE)
-    assumed -= _LENGTH_SLOPE * np.log(np.maximum(evidence.values, 1))
-    missing = np.exp(-pairs.of_items(completeness.log_odds) - shift - is_assumed * assumed)
+    calc, log_odds = pairs.calc, pairs.of_items(completeness.log_odds) + shift
+    guess = _GROUP_SLOPE * (evidence.group_share - _TYPICAL_SHARE)
+    guess -= _LENGTH_SLOPE * calc.log(calc.maximum(evidence.values, 1))
+    assumed = calc.exp(-log_odds - guess)
     if not is_asked:
-        np.minimum(missing, missing / _ASKING_GAIN + _LEAST_MISSING, out=missing, where=is_assumed)
-    return missing
+        assumed = calc.minimum(assumed, assumed / _ASKING_GAIN + _LEAST_MISSING)
+    return calc.where(pairs.of_items(completeness.is_measured), calc.exp(-log_odds), assumed)

@@ -1,14 +1,15 @@
 """Gathers what the data says of absent statements."""
 
+from math import log
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from negkb.facts import Mask
-from negkb.inference.items import Floats, are_among, reduce_runs
-from negkb.inference.tables import LIFT_SCALE, PEERS, WEIGHT_SCALE
-from negkb.inference.targets import Pairs
+from negkb.inference.items import Floats, Lists, are_among, find_one, reduce_runs
+from negkb.inference.pairs import Pair, Pairs
+from negkb.inference.tables import LIFT_SCALE, PEERS, WEIGHT_SCALE, Holdings
 from negkb.store.columns import Rows
 
 # Bisecting for one row takes as long as marking this many holders, or clearing this many rows.
@@ -17,22 +18,22 @@ _HELD = np.ones(1, dtype=np.uint8)
 
 
 class Evidence(NamedTuple):
-    """An entry for each pair. None is ever negative."""
+    """Numbers for one pair, or arrays for many. None is ever negative."""
 
-    peers: Floats
-    peers_with_item: Floats
-    peers_with_property: Floats
+    peers: Any
+    peers_with_item: Any
+    peers_with_property: Any
     # The share of the subject's whole group that has the property.
-    group_share: Floats
+    group_share: Any
     # The subject's statements: of this property, of the others, and of a well-described peer.
-    values: Floats
-    degree: Floats
-    full_degree: Floats
+    values: Any
+    degree: Any
+    full_degree: Any
     # The regression's score, split by its sign, and how much likelier its clues make the item.
-    support: Floats
-    opposition: Floats
-    mean_lift: Floats
-    top_lift: Floats
+    support: Any
+    opposition: Any
+    mean_lift: Any
+    top_lift: Any
 
 
 def gather(pairs: Pairs) -> tuple[Evidence, Mask]:
@@ -64,6 +65,41 @@ def gather(pairs: Pairs) -> tuple[Evidence, Mask]:
     return evidence, with_item[:, :PEERS].view(bool)
 
 
+def gather_one(holdings: Holdings, clues: Lists, pair: Pair) -> tuple[Evidence, list[int]]:
+    """`gather` for one pair, with the peers who have the item."""
+    subject, target, property = pair.subject, pair.target, pair.target.property
+    peers = holdings.peers[subject]
+    with_item = peers[are_among(peers, target.holders)].tolist() if pair.holders else []
+    place = find_one(property.holders, subject)
+    own = 0 if place is None else property.values.item(place)
+    score = mean_lift = top_lift = 0.0
+    if target.weights is not None and target.lifts is not None:
+        held = clues.at(subject)
+        score, lifts = sum(target.weights.take(held).tolist()), target.lifts.take(held).tolist()
+        mean_lift, top_lift = sum(lifts) / (len(lifts) + 1), max(lifts, default=0)
+    evidence = Evidence(
+        PEERS - peers.tolist().count(-1),
+        len(with_item),
+        are_among(peers, property.holders).tolist().count(True),
+        property.shares.item(holdings.groups.item(subject)),
+        own,
+        holdings.degrees.item(subject) - own,
+        holdings.full_degrees.item(subject),
+        *_scaled(pair, score, mean_lift, top_lift),
+    )
+    return evidence, with_item
+
+
+def examples(pairs: Pairs, having: Mask) -> tuple[Rows, Rows]:
+    """For each subject, the closest peer who has the item, and the next, or -1."""
+    having, each, found = having.copy(), np.arange(len(having)), []
+    for _ in range(2):
+        closest = each, having.argmax(axis=1)
+        found.append(np.where(having[closest], pairs.subjects.with_peers[closest], -1))
+        having[closest] = False
+    return found[0], found[1]
+
+
 def _count_peers(marks: NDArray[Any]) -> Floats:
     # On short rows `einsum` is several times faster than `sum`.
     counts: Floats = np.einsum("ij->i", marks.view(np.uint8)[:, :PEERS]).astype(np.float32)
@@ -86,7 +122,7 @@ def _look_up(rows: NDArray[Any], holders: Rows, values: NDArray[np.uint8], size:
     return by_row[rows]
 
 
-def _weigh_clues(pairs: Pairs) -> tuple[Floats, Floats, Floats, Floats]:
+def _weigh_clues(pairs: Pairs) -> tuple[Any, ...]:
     score = mean_lift = top_lift = np.zeros(len(pairs.subjects.rows), dtype=np.float32)
     if pairs.is_modelled.any():
         held, firsts = pairs.subjects.clues
@@ -96,9 +132,15 @@ def _weigh_clues(pairs: Pairs) -> tuple[Floats, Floats, Floats, Floats]:
             if target.weights is not None and target.lifts is not None:
                 at = slice(ends[run.start], ends[run.stop])
                 weights[at], lifts[at] = target.weights[held[at]], target.lifts[held[at]]
-        # The network takes log(1 + x), so scores are scaled for that to spread them well.
-        score = reduce_runs(np.add, weights, firsts) * (200 / WEIGHT_SCALE)
+        score = reduce_runs(np.add, weights, firsts)
         mean_lift = reduce_runs(np.add, lifts, firsts) / (np.diff(ends) + 1).astype(np.float32)
         top_lift = reduce_runs(np.maximum, lifts, firsts)
-    support = np.maximum(score, 0)
-    return support, support - score, np.exp2(mean_lift / LIFT_SCALE), np.exp2(top_lift / LIFT_SCALE)
+    return _scaled(pairs, score, mean_lift, top_lift)
+
+
+def _scaled(pairs: Pairs | Pair, score: Any, mean_lift: Any, top_lift: Any) -> tuple[Any, ...]:
+    # The network takes log(1 + x), so scores are scaled for that to spread them well.
+    score = score * (200 / WEIGHT_SCALE)
+    support = pairs.calc.maximum(score, 0)
+    lifts = (pairs.calc.exp(each * (log(2) / LIFT_SCALE)) for each in (mean_lift, top_lift))
+    return support, support - score, *lifts

@@ -8,8 +8,10 @@ from numpy.typing import NDArray
 
 from negkb.inference.candidates import CandidateFinder, Candidates, most_candidates
 from negkb.inference.eligibility import Eligibility
+from negkb.inference.evidence import examples, gather
 from negkb.inference.items import Floats, joined
 from negkb.inference.matrix import Matrix
+from negkb.inference.pairs import pair_up
 from negkb.inference.scoring import Scorer
 from negkb.inference.selection import select
 from negkb.inference.similarity import Kinds
@@ -59,9 +61,9 @@ class Ranker:
         confidence, expectation = np.zeros((2, size), dtype=np.float32)
         first, second = np.zeros((2, size), dtype=np.int32)
         count, total = np.zeros((2, size), dtype=np.int8)
-        for at, pairs in self._scorer.targets.pair(found.subjects, found.items):
-            score = self._scorer.score(pairs)
-            evidence = score.evidence
+        for at, pairs in pair_up(self._scorer.targets, found.subjects, found.items):
+            evidence, having = gather(pairs)
+            score = self._scorer.score(pairs, evidence)
             # Of what everyone has, which value it is is then the very thing that is missing.
             is_foreign = (evidence.values == 0) & (
                 (evidence.peers_with_property == 0) | pairs.of_items(is_universal)
@@ -69,7 +71,7 @@ class Ranker:
             confidence[at] = score.confidence
             expectation[at] = np.where(score.untimely | is_foreign, np.nan, score.expectation)
             count[at], total[at] = evidence.peers_with_item, evidence.peers
-            first[at], second[at] = score.examples(pairs)
+            first[at], second[at] = examples(pairs, having)
         confidence[self._eligibility.is_promised(found.subjects, found.items)] = 1
         share = count / total.clip(min=1)
         in_sequence = found.evidence == BY_SEQUENCE

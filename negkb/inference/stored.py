@@ -10,9 +10,11 @@ import numpy as np
 from negkb.errors import LookupFailedError
 from negkb.facts import Absent, Estimate, Inference, Scores
 from negkb.ids import Keys
+from negkb.inference.evidence import Evidence, examples, gather, gather_one
 from negkb.inference.families import AWARDS
 from negkb.inference.interest import appeal
 from negkb.inference.items import ANY, find_item, reduce_runs
+from negkb.inference.pairs import Pair, Pairs
 from negkb.inference.reasons import Reasons
 from negkb.inference.scoring import Score, Scorer
 from negkb.inference.tables import (
@@ -23,7 +25,7 @@ from negkb.inference.tables import (
     Tables,
     load_tables,
 )
-from negkb.inference.targets import Pairs, Target
+from negkb.inference.targets import Target
 from negkb.knowledge.hierarchy import Hierarchy
 from negkb.knowledge.links import Strength
 from negkb.knowledge.properties import traits
@@ -35,7 +37,11 @@ _CENTRALITY, _PROMINENCE, _SURPRISE = 2, 3, 0.6
 _LEAST_PART, _LEAST_SURPRISE, _UNTIMELY = 0.05, 0.002, 0.001
 # Who may still win an award wasn't passed over, and may have won it since the data was made.
 _STILL_ACTIVE = 0.62
-_BATCH = 10_000
+# Up to so many statements are scored one by one, and a list's members so many at a time.
+_FEW, _BATCH = 8, 10_000
+
+# A `Score`, how many peers have the item, how many there are, and the closest two who have it.
+_Outcome = tuple[float, float, bool, int, int, list[int]]
 
 
 class StoredInference(Inference):
@@ -84,11 +90,15 @@ class StoredInference(Inference):
                 runs[statement[1:]].append(place)
         by_property = sorted(runs, key=itemgetter(0))
         targets = {key: target for key in by_property if (target := self._target(*key))}
-        if places := [place for key in targets for place in runs[key]]:
-            subjects = self._scorer.targets.subjects(np.array([rows[place] for place in places]))
-            pairs = Pairs(subjects, [*targets.values()], [len(runs[key]) for key in targets])
-            for place, estimate in zip(places, self._explain(pairs, targets), strict=True):
-                found[place] = estimate
+        asked = [(place, key, target) for key, target in targets.items() for place in runs[key]]
+        subjects = [rows[place] or 0 for place, _, _ in asked]
+        outcomes: Iterable[_Outcome] = map(self._outcome, subjects, (each[2] for each in asked))
+        if len(asked) > _FEW:
+            lengths = [len(runs[key]) for key in targets]
+            members = self._scorer.targets.subjects(np.array(subjects))
+            outcomes = self._outcomes(Pairs(members, [*targets.values()], lengths))
+        for (place, key, target), subject, outcome in zip(asked, subjects, outcomes, strict=True):
+            found[place] = self._explain(subject, key, target, outcome)
         return found
 
     def confidences(self, among: Keys, property: str, object: str | None) -> Scores:
@@ -129,17 +139,18 @@ class StoredInference(Inference):
             weight[scored[self._tables.eras.is_past[rows[scored]]]] = 1
         for first in range(0, len(scored), _BATCH):
             at = scored[first : first + _BATCH]
-            score = self._score(Pairs(self._members(rows[at].tobytes()), [target], [len(at)]))
+            pairs = Pairs(self._members(rows[at].tobytes()), [target], [len(at)])
+            score = self._score(pairs, gather(pairs)[0])
             confidence[at], expectation[at] = score.confidence, score.expectation
             weight[at[score.untimely]] = _UNTIMELY
         return confidence, expectation, weight
 
-    def _score(self, pairs: Pairs) -> Score:
-        score = self._scorer.score(pairs)
+    def _score(self, pairs: Pairs, evidence: Evidence) -> Score:
+        score = self._scorer.score(pairs, evidence)
         # What `negatives` says must still hold when it is asked.
         negatives = self._tables.negatives
         items, positions, firsts = pairs.subjects.listed(negatives)
-        asked = pairs.spread(np.where(pairs.is_whole, pairs.items, -1))
+        asked = pairs.spread(np.array([t.item if t.is_whole else -1 for t in pairs.targets]))
         if len(asked) > 1:
             asked = asked.repeat(np.diff(firsts, append=len(items)))
         listed = np.flatnonzero(items == asked)
@@ -147,21 +158,32 @@ class StoredInference(Inference):
         score.confidence[owners] = negatives.entries["confidence"][positions[listed]]
         return score
 
-    def _explain(self, pairs: Pairs, names: Iterable[tuple[str, str | None]]) -> Iterator[Estimate]:
-        score, reasons = self._score(pairs), self._reasons
-        counts = (
-            each.astype(int) for each in (score.evidence.peers_with_item, score.evidence.peers)
+    def _outcomes(self, pairs: Pairs) -> Iterator[_Outcome]:
+        evidence, having = gather(pairs)
+        counts = (each.astype(int) for each in (evidence.peers_with_item, evidence.peers))
+        columns = (*self._score(pairs, evidence), *counts, np.column_stack(examples(pairs, having)))
+        return zip(*(each.tolist() for each in columns), strict=True)
+
+    def _outcome(self, subject: int, target: Target) -> _Outcome:
+        tables, pair = self._tables, Pair(subject, target)
+        evidence, peers = gather_one(tables.holdings, tables.predictor.clues, pair)
+        confidence, expectation, untimely = self._scorer.score(pair, evidence)
+        starts, entries = tables.negatives
+        listed = entries[starts[subject] : starts[subject + 1]]
+        if target.is_whole and target.item in (items := listed["item"].tolist()):
+            confidence = listed["confidence"].item(items.index(target.item))
+        return confidence, expectation, untimely, len(peers), evidence.peers, peers[:2]
+
+    def _explain(
+        self, subject: int, names: tuple[str, str | None], target: Target, outcome: _Outcome
+    ) -> Estimate:
+        confidence, expectation, untimely, count, total, peers = outcome
+        reasons, (property, object) = self._reasons, names
+        why = (untimely and reasons.by_death(subject, target.item)) or reasons.by_peers(
+            target.item, target.is_any, reasons.kind(subject), count, total, peers
         )
-        columns = (pairs.subjects.rows, *score[2:], *counts, *score.examples(pairs))
-        rows = [*zip(*(each.tolist() for each in columns), strict=True)]
-        for (property, object), target, run in zip(names, pairs.targets, pairs.runs, strict=True):
-            item, most = target.item, appeal(property)
-            for subject, confidence, expectation, untimely, count, total, *peers in rows[run]:
-                why = (untimely and reasons.by_death(subject, item)) or reasons.by_peers(
-                    item, target.is_any, reasons.kind(subject), count, total, peers
-                )
-                interest = 0 if untimely else most * expectation**0.5
-                yield Estimate(property, object, confidence, interest, why, count / total)
+        interest = 0 if untimely else appeal(property) * expectation**0.5
+        return Estimate(property, object, confidence, interest, why, count / total)
 
     def _centrality(self, rows: Rows, items: Sequence[int]) -> Scores:
         """The same for all, unless the items are occupations or classes."""

@@ -11,6 +11,7 @@ from negkb.inference.confidence import features, peer_odds
 from negkb.inference.evidence import Evidence, gather
 from negkb.inference.items import ANY, Floats, Lists
 from negkb.inference.matrix import Matrix, Sparse, binary, entries_at, ones_at, rows_of
+from negkb.inference.pairs import pair_up
 from negkb.inference.similarity import Kinds, find_peers
 from negkb.inference.tables import FEWEST_STATEMENTS, Holdings, Network, Predictor
 from negkb.inference.targets import OWN_BIASES, TARGET_FEATURES, Targets
@@ -122,7 +123,7 @@ def _examples(
 ) -> Examples:
     gathered = np.empty((len(Evidence._fields), len(items)), dtype=np.float32)
     of_targets = np.empty((len(items), TARGET_FEATURES), dtype=np.float32)
-    for at, pairs in Targets(holdings, predictor).pair(subjects, items):
+    for at, pairs in pair_up(Targets(holdings, predictor), subjects, items):
         gathered[:, at], _ = gather(pairs)
         of_targets[at] = pairs.spread(pairs.features())
     evidence = Evidence(*gathered)
