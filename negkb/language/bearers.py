@@ -121,6 +121,9 @@ class Bearers:
         if tag is Tag.CLASS and not key.endswith("ss") and key_singulars(key):
             # Some aliases are plurals.
             plural = plural or not (self._facts.label(id) or "").endswith("s")
+        if found[0].match is Match.LOOSE and key.endswith("s") and key.split()[-1][:-1] in NOUNS:
+            # "Royal Society fellows".
+            plural = key.split()[-1][:-1] not in TERMS["prizes"]
         return Piece(
             tag,
             key_singulars(key)[0] if plural else key,
@@ -140,6 +143,9 @@ class Bearers:
     def _class_cost(self, words: _Words, best: Candidate) -> float | None:
         noun = words.singular
         is_verb = words.is_single() and stem_key(noun) in VERBS and noun not in (*KINDS, *NOUNS)
+        if noun in TERMS["members"] and best.match is not Match.LABEL:
+            # Not every "player" is a footballer.
+            return None
         if best.match is Match.LOOSE or (is_verb and best.prominence < WELL_KNOWN):
             return None
         if noun in NOUNS and words.lattice.word_at(words.span[1]) == "of":

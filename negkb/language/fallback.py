@@ -13,7 +13,7 @@ from negkb.language.plausibility import Plausibility
 from negkb.language.stated import Stated
 from negkb.language.text import name_key
 from negkb.language.topical import about_topic
-from negkb.language.wording import TERMS
+from negkb.language.wording import NOUNS, TERMS
 from negkb.question import Condition, Pattern, Question
 
 # "Money in Italy" may be read as a list of this shape, but asks for Italy's currency.
@@ -50,6 +50,9 @@ class Fallback:
         """The grammar's question, unless the words suit a recorded fact better."""
         if question.kind == "yes_no" and question.subject:
             return self._improve_check(question, question.subject, lattice, pieces)
+        if question.kind == "yes_no" and question.pronoun == "it":
+            # In "Is it true that ...", it may be no pronoun.
+            return self._stated.find(Cues(lattice)) or question
         if question.kind == "values" and question.subject:
             return self._improve_values(question, question.subject, lattice, pieces)
         if question.kind not in ("values", "list"):
@@ -69,9 +72,15 @@ class Fallback:
     ) -> Question:
         first, *further = _patterns(question)
         is_stated = first.object in self._plausibility.values(subject, first.property)
-        if not (further or (first.object and any(each.tag is Tag.NOUN for each in pieces))):
+        if not (further or (first.object and any(each.key in NOUNS for each in pieces))):
             return question
         stated = self._stated.find(Cues(lattice))
+        if (
+            stated
+            and not further
+            and _patterns(stated)[0].property in traits(first.property).inverses
+        ):
+            return question
         if stated is None or further or not is_stated:
             return stated or question
         is_other = stated.subject == subject and _patterns(stated)[0].property != first.property

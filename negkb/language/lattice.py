@@ -8,7 +8,7 @@ from operator import itemgetter
 
 from negkb.language.negation import capitals_matter, false_cues
 from negkb.language.pieces import NEGATIONS, Meaning, Piece, Tag
-from negkb.language.text import Token, singulars, stem_key, tokenize
+from negkb.language.text import Token, singulars, stem, stem_key, tokenize
 from negkb.language.wording import CONDITIONS, KINDS, NOUNS, SMALL_WORDS, TERMS, VERBS
 
 Span = tuple[int, int]
@@ -34,7 +34,7 @@ _SCALES = {"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6, "billion": 1e9}
 # How the first two words of a phrase of the tables begin, which no inflection changes.
 _TELLING = 2
 _OPENINGS = frozenset(
-    (words[0][:_TELLING], words[1][:_TELLING])
+    (stem(words[0])[:_TELLING], stem(words[1])[:_TELLING])
     for table in (SMALL_WORDS, NOUNS, VERBS, CONDITIONS, TERMS["closers"], TERMS["excluders"])
     for words in map(str.split, table)
     if words[1:]
@@ -133,7 +133,7 @@ class Lattice:
         self.add(span, cost, piece)
 
     def _add_wordings(self) -> None:
-        starts = [word[:_TELLING] for word in self.words]
+        starts = [stem(word)[:_TELLING] for word in self.words]
         for start, end in self.spans(_LONGEST_PHRASE):
             if end - start == 1 or (starts[start], starts[start + 1]) in _OPENINGS:
                 self.add_wording((start, end), self.key((start, end)))

@@ -93,7 +93,7 @@ class Linker:
             self._add_properties(lattice, spans)
         for span in spans:
             key, single = lattice.key(span), span[1] - span[0] == 1
-            if single and self._add_misspelt_adjective(lattice, span):
+            if single and self._add_misspelt_everyday_name(lattice, span):
                 continue
             if single and not lattice.is_capital(span[0]):
                 for word in sorted(each for each in likely_slips(key) if each[:4] in _BEGINNINGS):
@@ -108,10 +108,14 @@ class Linker:
                 known = [each for each in found if not single or each.prominence >= WELL_KNOWN]
                 self._bearers.add(lattice, span, known, inflected=inflected)
 
-    def _add_misspelt_adjective(self, lattice: Lattice, span: Span) -> bool:
+    def _add_misspelt_everyday_name(self, lattice: Lattice, span: Span) -> bool:
         """ "Amercian" is a nationality before it is a university."""
-        words = likely_slips(lattice.key(span)) & _ADJECTIVES.keys()
-        if not words or self._names.frugal:
+        slips = frozenset() if self._names.frugal else likely_slips(lattice.key(span))
+        if nicknames := slips & NICKNAMES.keys():
+            bearers = self._names.items([NICKNAMES[min(nicknames)]], {})[0]
+            self._bearers.add(lattice, span, bearers, inflected=False)
+            return bool(bearers)
+        if not (words := slips & _ADJECTIVES.keys()):
             return False
         word = min(words)
         name, meaning = REFERENTS[_ADJECTIVES[word]]
@@ -182,7 +186,7 @@ class Linker:
             )
         for index, word in enumerate(lattice.words):
             if word.endswith("less") and index not in lattice.known:
-                self._add_lacking(lattice, (index, index + 1), word.removesuffix("less"))
+                self._add_lacking(lattice, (index, index + 1), word)
 
     def _forms(self, lattice: Lattice, span: Span) -> Iterator[Form]:
         """The keys under which the span may be found."""
@@ -221,8 +225,14 @@ class Linker:
         )
         lattice.add(form.span, CONTENT - 0.3, piece)
 
-    def _add_lacking(self, lattice: Lattice, span: Span, name: str) -> None:
-        if found := self._bearers.best(self._names.items([NICKNAMES.get(name, name)], {})[0]):
+    def _add_lacking(self, lattice: Lattice, span: Span, word: str) -> None:
+        """ "Oscarless" lacks something, but "colorless" has the quality of colorlessness."""
+        name = word.removesuffix("less")
+        keys = [NICKNAMES.get(name, name), *[f"{word}ness"] * (not self._names.frugal)]
+        lacked_things, *qualities = self._names.items(keys, {})
+        for quality in filter(None, qualities):
+            self._bearers.add(lattice, span, quality, inflected=False)
+        if found := self._bearers.best(lacked_things):
             lacked = Piece(Tag.NAME, name, candidates=found)
             lattice.add(span, 2 * CONTENT, lacked, Piece(Tag.LESS, "less"))
 

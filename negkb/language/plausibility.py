@@ -18,7 +18,7 @@ from negkb.question import Pattern
 USUAL, UNTOLD, LEAST = 0.3, 0.1, 0.03
 # A property that this share of a kind has, or the other way round, suits that kind fully.
 _AMPLE_SHARE = 0.1
-_EXAMPLES, _MOSTLY = 10, 0.8
+_EXAMPLES, _MOSTLY = 10, 0.75
 # Whatever has one of these is no person.
 _OF_THINGS = ("P527", "P571", "P495", "P17", "P740")
 _BY_INVERSE = 0.8
@@ -90,6 +90,10 @@ class Plausibility:
             and id in self.values(state, "P150")
             for state in self.values(id, "P131")
         )
+
+    def links_people(self, property: str) -> bool:
+        """Whether people both have the property and are its values."""
+        return min(self.fit(PEOPLE, Sense(property, way)) for way in (False, True)) >= USUAL
 
     def is_used(self, property: str) -> bool:
         return self._statistics is not None and self._statistics.uses(property)[0] > 0
@@ -164,8 +168,13 @@ class Plausibility:
         kinds = [self.target(id).classes for id in examples[:: len(examples) // _EXAMPLES + 1]]
         if pattern.property in ("P166", "P1411") and not (kinds or pattern.inverse):
             return Target((HUMAN,), is_guess=True)
-        if kinds and sum(HUMAN in each for each in kinds) >= _MOSTLY * len(kinds):
+        things = [each for each in kinds if HUMAN not in each]
+        if pattern.property == "P136":
+            # "Westerns" are films, although many an actor has that genre.
+            kinds = things
+        elif kinds and len(things) <= (1 - _MOSTLY) * len(kinds):
             return PEOPLE
+        kinds = things if len(things) >= _MOSTLY * len(kinds) else kinds
         return Target(tuple(dict.fromkeys(each for classes in kinds for each in classes)))
 
     def _fit(self, target: Target, sense: Sense) -> float:

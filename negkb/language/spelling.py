@@ -38,8 +38,10 @@ def likely_slips(word: str) -> frozenset[str]:
     if len(word) > 4:
         found.update(left + left[-1] + right for left, right in cuts)
         found.update(left + right[1:] for left, right in cuts if left[-1] == right[:1])
+    if len(word) >= _LONG_WORD - 1:
+        found.update(longer)
     if len(word) >= _LONG_WORD:
-        found.update(longer, (left + right[1:] for left, right in cuts))
+        found.update((left + right[1:] for left, right in cuts))
     return frozenset(found - {word})
 
 

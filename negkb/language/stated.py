@@ -1,6 +1,6 @@
 """Odd grammar is clear enough where the words name a statement that links two names."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import permutations
 
 from negkb.facts import Facts
@@ -8,7 +8,8 @@ from negkb.language.cues import Cue, Cues, is_symmetric, says_more
 from negkb.language.pieces import Sense, Tag
 from negkb.language.plausibility import Plausibility
 from negkb.language.text import name_key, stem
-from negkb.question import Condition, Mention, Pattern, Question
+from negkb.language.wording import TERMS
+from negkb.question import Condition, Mention, Pattern, Question, Tense
 
 _MOST_SUBJECTS, _MOST_OBJECTS = 3, 5
 _ARTICLES = ("a", "an", "the", "is", "has")
@@ -29,8 +30,7 @@ class Stated:
                 if self._is_said(cues, name, other, property) and self._is_that_way_round(
                     cues, name, other, property, (subject, object)
                 ):
-                    is_now = any(Tag.NOW in tags for tags in cues.tags)
-                    pattern = Pattern(property, object, tense="now" if is_now else "ever")
+                    pattern = Pattern(property, object, tense=_tense(cues))
                     mentions = (_mention(name, subject), _mention(other, object))
                     return Question("yes_no", subject, (Condition((pattern,)),), mentions=mentions)
         return None
@@ -64,8 +64,8 @@ class Stated:
         words = [e for e in cues.agreeing(property, names) if not says_more(e, property)]
         labelled = self._label_positions(cues, property, names)
         covered = names.union(labelled, cues.idle, *(each.positions() for each in words))
-        if labelled or any(each.names(property) for each in words):
-            covered |= cues.light
+        if labelled or any(e.names(property) for e in words) or _is_implied(cues, words, property):
+            covered |= cues.light | cues.companions(property)
         elif property in ("P31", "P106") or not _has_quality(cues, other):
             return False
         is_split = cues.split_phrases([*words, other], name.positions()) - labelled
@@ -76,7 +76,8 @@ class Stated:
     ) -> bool:
         """Between two of a kind, only the order of the words tells which is whose."""
         first, second = (set(self._plausibility.target(id).classes) for id in ids)
-        if is_symmetric(property) or (first and second and not first & second):
+        are_alike = first & second or self._plausibility.links_people(property)
+        if is_symmetric(property) or not are_alike:
             return True
         names, words = name.positions() | other.positions(), cues.lattice.words
         labelled = self._label_positions(cues, property, names)
@@ -99,6 +100,19 @@ class Stated:
         return name.span[0] < other.span[0] and (
             is_had or (bool(labelled) and said == name.span[1])
         )
+
+
+def _tense(cues: Cues) -> Tense:
+    if any(Tag.NOW in tags for tags in cues.tags):
+        return "now"
+    is_past = not TERMS["past"].isdisjoint(cues.lattice.words)
+    return "ever" if is_past or any(Tag.EVER in tags for tags in cues.tags) else "usual"
+
+
+def _is_implied(cues: Cues, words: Sequence[Cue], property: str) -> bool:
+    """ "Death" and "occur" say together what neither names."""
+    nouns = [each for each in words if each.piece.tag is Tag.NOUN]
+    return bool(nouns and cues.companions(property) - nouns[0].positions())
 
 
 def _has_quality(cues: Cues, quality: Cue) -> bool:

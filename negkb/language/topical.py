@@ -2,7 +2,7 @@
 
 from negkb.language.cues import Cue, Cues, is_symmetric, may_answer, says_more, support
 from negkb.language.pieces import Sense, Tag
-from negkb.language.plausibility import PEOPLE, USUAL, Plausibility
+from negkb.language.plausibility import Plausibility
 from negkb.language.wording import KINDS, TERMS
 from negkb.question import Condition, Pattern, Question
 
@@ -61,4 +61,4 @@ def _asks_for_value(word: Cue, property: str, plausibility: Plausibility) -> boo
     if word.piece.tag is not Tag.VERB:
         return Sense(property, True) in word.senses(property)
     # "Influenced?" doesn't say who did it to whom.
-    return min(plausibility.fit(PEOPLE, Sense(property, way)) for way in (False, True)) < USUAL
+    return not plausibility.links_people(property)

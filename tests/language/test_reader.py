@@ -1,4 +1,5 @@
 from pathlib import Path
+from string import ascii_lowercase
 
 import pytest
 from hypothesis import given
@@ -7,6 +8,7 @@ from hypothesis import strategies as st
 import negkb
 from negkb.evaluation.lists import list_questions, notation, read_cases
 from negkb.language.reader import LONGEST_QUESTION
+from negkb.language.spelling import likely_slips, slips
 from negkb.language.wording import NOUNS, SMALL_WORDS
 from negkb.question import Question
 from tests.worlds import build_world
@@ -193,6 +195,19 @@ def test_any_text_gives_a_question_that_survives_json(sample_kb, text):
     assert bool(question.problem) == (question.kind in ("declined", "clarify"))
 
 
+UNKNOWN_VERBS = st.sampled_from(["reject", "despise", "forge", "abandon", "mock"])
+
+
+@given(st.sampled_from(sorted(NOUNS)), UNKNOWN_VERBS)
+def test_an_unknown_verb_is_never_passed_over(sample_kb, noun, verb):
+    assert sample_kb.read(f"What {noun} did Albert Einstein {verb}?").kind == "declined"
+
+
+@given(st.text(ascii_lowercase, min_size=2, max_size=10))
+def test_a_likely_slip_is_one_slip_away(word):
+    assert likely_slips(word) - {"without"} <= slips(word)
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -200,6 +215,11 @@ def test_any_text_gives_a_question_that_survives_json(sample_kb, text):
         "actors who won no awards other than an Oscar",
         "scientists who are not German or who won a Nobel",
         "actors but Americans",
+        "politicians who weren't always Republicans",
+        "directors who never won a major award",
+        "people who are no longer American citizens",
+        "writers who never went to France",
+        "films by Scorsese, except De Niro",
     ],
 )
 def test_what_no_list_can_say_is_declined(slice_kb, text):

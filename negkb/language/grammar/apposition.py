@@ -54,6 +54,9 @@ class Apposition:
             length = 2 if len(done) > 1 and done[-1].key == "of" and done[-2].key in _PLACES else 1
             word = done[-length]
             asked_for = len(done) > length and done[-length - 1].tag in (Tag.WH, Tag.A)
+            is_denied = len(done) > length and done[-length - 1].tag is Tag.NON
+            if is_denied or (word.tag is Tag.ADJECTIVE and name.follows_break()):
+                break
             if word.plural or asked_for or (word.tag is Tag.NAME and not word.possessive):
                 break
             if not (narrowed := self._narrow(name, word, _MAKERS)):
@@ -137,4 +140,7 @@ def _only_modifies(before: Sequence[Piece], name: Piece, after: Sequence[Piece])
         return False
     noun = next((each for each in after if each.tag is not Tag.ADJECTIVE), after[0])
     is_head = noun.tag is Tag.CLASS and before[-1].tag is Tag.NAME and not name.possessive
+    is_head = is_head or (
+        noun.tag is Tag.NOUN and noun.key in TERMS["statuses"] and not name.possessive
+    )
     return after[0].before == "-" or is_head or (noun.plural and noun.tag in (Tag.NOUN, Tag.CLASS))

@@ -145,7 +145,10 @@ class Describer:
         follows_head = previous and previous.clause.in_head and not clause.auxiliary
         are_things = target.classes and HUMAN not in target.classes
         is_person = plausibility.is_person(name.candidates[0].id)
-        return "with" if follows_head and are_things and is_person else None
+        is_member = set(plausibility.target(name.candidates[0].id).classes) & set(target.classes)
+        if not (follows_head and are_things) or is_member:
+            return None
+        return "with" if is_person else "modifier"
 
     def _exclude(self, description: Description, clause: Clause, target: Target) -> None:
         """A name that describes nothing may be left out of a list: "Beatles other than Lennon"."""
@@ -182,6 +185,8 @@ class Describer:
                 subject, value = (pattern.object, id) if pattern.inverse else (id, pattern.object)
                 if value in values(subject, pattern.property):
                     return id
+        if pattern and pattern.property == "P39":
+            return None
         # An obscure namesake that isn't on the list is nobody's reason to leave it out.
         ids = ids[:1] if pattern and pattern.property == "P106" else ids
         alike = (id for id in ids if set(values(id, "P31")) & set(target.classes))

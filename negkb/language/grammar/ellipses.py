@@ -39,6 +39,10 @@ class Ellipses:
             return self._meant.of(clause, verbs, object, target, "be") if verbs else []
         if clause.joined_by not in CONNECTIVES or (clause.auxiliary and not clause.words):
             return []
+        named = before.object.candidates[:1] if before.object and not clause.words else ()
+        if clause.has(Tag.EXCEPT) and any(self._plausibility.is_person(each.id) for each in named):
+            # "Films by Scorsese, except De Niro" aren't those that De Niro didn't direct.
+            return []
         return self._with_earlier_words(clause, object, before, target)
 
     def _with_earlier_object(

@@ -6,6 +6,7 @@ from negkb.language.pieces import CONNECTIVES, ENTITIES, NEGATIONS, Piece, Tag, 
 from negkb.language.wording import TERMS
 
 _NOMINAL = (*ENTITIES, Tag.A, Tag.THE, Tag.NOUN, Tag.AND, Tag.OR, Tag.ONES)
+_COMMON = (Tag.NOUN, Tag.CLASS)
 _BEGINNINGS = (Tag.WH, Tag.FILLER, Tag.HOW_MANY)
 
 
@@ -27,14 +28,17 @@ def with_exception_last(pieces: Sequence[Piece]) -> Sequence[Piece]:
     return pieces
 
 
-def refuse_not_both(pieces: Sequence[Piece]) -> None:
-    """Who "hasn't won both" may well have won one."""
+def refuse_partial_negation(pieces: Sequence[Piece]) -> None:
+    """Who "hasn't won both", or "no major award", may well have won one."""
     negation = None
-    for piece in pieces:
-        if piece.key == "both" and negation:
-            raise UnclearError(negation, piece)
-        if piece.tag in (Tag.NOT, Tag.WH, *CONNECTIVES):
-            negation = piece if piece.key == "not" else None
+    for piece, following in zip(pieces, (*pieces[1:], None), strict=True):
+        is_quality = piece.key in TERMS["qualifying"] and following and following.tag in _COMMON
+        is_partial = piece.key in TERMS["partial"] or is_quality
+        if negation and piece.tag is Tag.FILLER and is_partial:
+            if piece.key != "both" or negation.key == "not":
+                raise UnclearError(negation, piece)
+        elif piece.tag in (Tag.NOT, Tag.WH, *CONNECTIVES):
+            negation = piece if piece.tag is Tag.NOT else None
 
 
 def _but_as_except(pieces: list[Piece]) -> list[Piece]:

@@ -83,5 +83,6 @@ def refers_to_list(pieces: Sequence[Piece]) -> bool:
     for index, piece in enumerate(pieces):
         if piece.tag is Tag.ONES and piece.key not in ("one", "there"):
             before = pieces[:index]
-            return not any(each.plural or each.tag in _HEADED for each in before)
+            is_excepted = any(each.tag is Tag.EXCEPT for each in before[1:])
+            return not (is_excepted or any(each.plural or each.tag in _HEADED for each in before))
     return False

@@ -2,25 +2,40 @@
 
 from collections.abc import Sequence
 
-from negkb.language.pieces import AUXILIARIES, CONNECTIVES, ENTITIES, NEGATIONS, Piece, Sense, Tag
+from negkb.language.cues import is_symmetric
+from negkb.language.pieces import (
+    AUXILIARIES,
+    CONNECTIVES,
+    ENTITIES,
+    NEGATIONS,
+    TENSES,
+    Piece,
+    Sense,
+    Tag,
+)
 from negkb.language.wording import CONDITIONS, TERMS, plain_pieces
 
 # The verb that the tables of wording put for "lost" and "unsuccessful".
 _LOSING = "prevail"
 _NOMINATED = {Sense("P1411"), Sense("P1411", True)}
 _DENIED_ROLE = [Tag.NAME, Tag.BE, Tag.NOT, Tag.THE, Tag.NOUN]
+_PAIR = [Tag.NAME, Tag.AND, Tag.NAME]
+_HAVING = (Tag.HAVE, Tag.VERB)
+_MINUS_SIGNS = ("-", "!", "!=", "!= ", "≠", "≠ ", "<> ")
 _IN_HEAD = (*ENTITIES, Tag.NOUN, Tag.NON, Tag.PREPOSITION, Tag.THE)
 
 
 def without_idioms(pieces: list[Piece]) -> list[Piece]:
     for rewrite in (
         _minus_as_not,
+        _without_concord,
         _any_as_which,
         _among_first,
         _with_nomination,
         _with_plain_adjectives,
         _with_apostrophe,
         _with_whose,
+        _pair_as_subject_and_object,
         _been_in_as_acted,
         _without_gerund,
     ):
@@ -48,8 +63,19 @@ def _minus_as_not(pieces: list[Piece]) -> list[Piece]:
         return pieces
     done: list[Piece] = []
     for piece in pieces:
-        is_subtracted = piece.before == " -" and piece.tag in ENTITIES
+        is_subtracted = piece.before.lstrip() in _MINUS_SIGNS and piece.before != "-"
+        is_subtracted = is_subtracted and piece.tag in ENTITIES
         done += [*_said("but not", piece), piece] if is_subtracted else [piece]
+    return done
+
+
+def _without_concord(pieces: list[Piece]) -> list[Piece]:
+    """Who "ain't got no Oscar" has none, unlike who "doesn't lack one"."""
+    done: list[Piece] = []
+    for piece in pieces:
+        is_said_twice = piece.key == "no" and done[1:] and done[-2].tag is Tag.NOT
+        is_concord = is_said_twice and done[-1].tag in _HAVING and done[-1].start != piece.start
+        done.append(piece._replace(tag=Tag.A) if is_concord else piece)
     return done
 
 
@@ -107,6 +133,19 @@ def _been_in_as_acted(pieces: list[Piece]) -> list[Piece]:
     if len(keys) == 5 and keys[:2] + keys[3:] == ["what", "has", "been", "in"]:
         return [*pieces[:3], *_said("act", pieces[3]), pieces[4]]
     return pieces
+
+
+def _pair_as_subject_and_object(pieces: list[Piece]) -> list[Piece]:
+    """ "Were Ann and Bob married?" asks whether she married him."""
+    bare = [each for each in pieces if each.tag not in (Tag.THE, Tag.A)]
+    if len(bare) < 5 or bare[0].tag not in AUXILIARIES or [e.tag for e in bare[1:4]] != _PAIR:
+        return pieces
+    auxiliary, first, _, second, *between, word = bare
+    sense = next(iter(word.meaning.named), None)
+    is_plain = all(each.tag in (*AUXILIARIES, *TENSES) for each in between)
+    if not (is_plain and sense and is_symmetric(sense.property)) or word.tag is Tag.ADJECTIVE:
+        return pieces
+    return [auxiliary, first, *between, word._replace(tag=Tag.VERB), second]
 
 
 def _with_whose(pieces: list[Piece]) -> list[Piece]:

@@ -125,7 +125,7 @@ class Lists:
         if part.pattern.object and self._plausibility.is_literal(part.pattern.property):
             raise clause.unclear()
         patterns = condition.any_of
-        if any(each.inverse and not self._plausibility.is_held(each) for each in patterns):
+        if any(each.inverse and not self._may_be_among(each, are_people) for each in patterns):
             raise clause.unclear()
         if self._is_city_for_school(part):
             raise clause.unclear("I know schools by their names, and not by where they are.")
@@ -137,6 +137,13 @@ class Lists:
         if sex and clause.in_head and not (part.negated or part.clauses[1:]):
             return [condition, sex]
         return [condition]
+
+    def _may_be_among(self, pattern: Pattern, are_people: bool) -> bool:
+        """Whether the object has such values: France has awards, but no writer is one of them."""
+        plausibility = self._plausibility
+        values = plausibility.values(pattern.object, pattern.property) if pattern.object else ()
+        is_suited = not (are_people and values) or any(map(plausibility.is_person, values))
+        return is_suited and plausibility.is_held(pattern)
 
     def _is_stray(self, part: Part) -> bool:
         """ "Law degree" is filed as someone's award, but to lack that isn't to lack the degree."""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from negkb.language.grammar.exceptions import (
-    refuse_not_both,
+    refuse_partial_negation,
     with_exception_last,
     with_plain_exceptions,
 )
@@ -28,11 +28,13 @@ def _without_politeness(pieces: Sequence[Piece]) -> list[Piece]:
 
 
 def in_plain_order(pieces: Sequence[Piece]) -> list[Piece]:
-    refuse_not_both(pieces)
+    refuse_partial_negation(pieces)
     if pieces[-1].key in ("famous", "well known") and pieces[1:] and pieces[1].key in _MAKES:
         # "What made her famous?" asks what she is.
         pieces = [pieces[0], pieces[1]._replace(tag=Tag.BE), *pieces[2:]]
     polite = _with_slashes(_without_politeness(with_exception_last(pieces)))
+    if polite[1:] and polite[0].key == "one" and polite[1].tag is Tag.CLASS:
+        polite[0] = polite[0]._replace(tag=Tag.A, key="a")
     return _as_list(_without_resumption(with_plain_exceptions(without_idioms(polite))))
 
 

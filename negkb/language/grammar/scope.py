@@ -8,11 +8,12 @@ from negkb.language.cues import is_symmetric
 from negkb.language.grammar.clauses import Clause
 from negkb.language.grammar.options import Option
 from negkb.language.pieces import AUXILIARIES, TENSES, Tag
+from negkb.language.wording import TERMS
 from negkb.question import Condition, Pattern, Tense
 
 AWARDS = ("P166", "P1411")
 _ORIGINS = ("P27", "P495")
-_PAST = frozenset(("was", "were", "did", "had", "been", "became", "won", "held", "got", "led"))
+_PAST = TERMS["past"]
 
 
 @dataclass
@@ -91,6 +92,10 @@ def qualifies(clause: Clause, previous: Part) -> bool:
 
 def add_clause(parts: list[Part], clause: Clause, options: Sequence[Option]) -> None:
     negated = clause.negations % 2 == 1 and not clause.has(Tag.ANYMORE)
+    if clause.has(Tag.ANYMORE) and not traits(options[0].pattern.property).present:
+        raise clause.unclear(
+            "The data doesn't say when that ends, so I can't tell who is no longer."
+        )
     previous = parts[-1] if parts else None
     if previous and previous.negated and _escapes(clause, options[0].pattern, previous):
         raise clause.unclear()
@@ -138,7 +143,10 @@ def _finished(pattern: Pattern, tense: Tense) -> Pattern:
 def _tense(clause: Clause, pattern: Pattern, negated: bool) -> Tense:
     if not traits(pattern.property).present:
         return "usual"
-    if clause.continues and not clause.has(*TENSES, *AUXILIARIES):
+    is_contrast = (
+        clause.joined_by is Tag.BUT and clause.continues and clause.continues.has(Tag.ANYMORE)
+    )
+    if clause.continues and not (is_contrast or clause.has(*TENSES, *AUXILIARIES)):
         return _tense(clause.continues, pattern, negated)
     if clause.has(Tag.ANYMORE, Tag.FORMER):
         return "no_longer"

@@ -71,6 +71,9 @@ def meaning_without_object(clause: Clause) -> Meaning:
     if clause.has(Tag.ASKER) or is_stranded or TERMS["offices"].intersection(nouns):
         return NO_MEANING
     meaning = meaning_of(words)
+    if next(iter(meaning.named), None) == Sense("P131"):
+        # To "have no counties" is not to be in none.
+        return NO_MEANING
     if not nouns:
         intransitive = meaning.named.keys() & IMPLIED["intransitive"].named
         return Meaning({sense: meaning.named[sense] for sense in sorted(intransitive)}, {})

@@ -22,6 +22,7 @@ from negkb.language.pieces import (
 from negkb.language.wording import IMPLIED, KINDS, TERMS
 
 _BEFORE_NOUNS = (*OBJECTS, *TENSES, Tag.NOUN, Tag.NON)
+_KIND_NOUNS = KINDS.keys() - TERMS["members"]
 _ADVERBS = (Tag.NOT, *TENSES)
 # How likely a word is to be meant the other way round than its place in the sentence suggests.
 _FIXED, _UNLIKELY, _OPEN = 0.0, 0.04, 0.5
@@ -168,8 +169,9 @@ class _Splitter:
             self._take(piece)
         elif clause.pieces[-1].tag in _BEFORE_NOUNS and not clause.object.plural:
             # "NATO countries" are its members, and not where it is.
-            are_members = piece.plural and piece.key in TERMS["states"]
-            is_kind = clause.has(Tag.A) and clause.has(Tag.BE) and piece.key in KINDS
+            is_chosen = piece.plural or (self._in_head and clause.pieces[0].key == "which")
+            are_members = is_chosen and piece.key in TERMS["states"]
+            is_kind = clause.has(Tag.A) and clause.has(Tag.BE) and piece.key in _KIND_NOUNS
             if are_members or (is_kind and not clause.words):
                 raise UnclearError(piece)
             stranded = clause.fronted or (clause.auxiliary is not None and self._gap_ahead())
@@ -210,7 +212,7 @@ class _Splitter:
         clause, following = self._clause, self._ahead(TENSES)
         stranded = following is None or following.tag in (*CONNECTIVES, Tag.WH)
         if clause.object is None:
-            is_said = clause.has(Tag.VERB) and following is not None and following.tag is Tag.NOT
+            is_said = clause.has(Tag.VERB) and following is not None and following.key == "no"
             if piece.key == "with" and (is_said or clause.in_head):
                 self._close()
         elif (
