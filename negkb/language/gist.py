@@ -106,7 +106,9 @@ class Gists:
         is_whole = (
             not left
             and (is_named or strength >= _UNNAMED)
-            and self._is_unmistakable(cues, name, candidate, sense, words)
+            and self._is_only_bearer(name, candidate, sense)
+            and _is_asked_for(cues, name, sense, words)
+            and self._is_that_way_round(cues, name, candidate.id, sense, words)
         )
         score = _LENGTH * (name.piece.end - name.piece.start) + standing(candidate) / 2 + strength
         score += _PROPER * (name.piece.tag is Tag.NAME) - _WORD_LEFT_COST * len(left)
@@ -137,44 +139,46 @@ class Gists:
     def _narrows(self, kind: Cue, sense: Sense) -> bool:
         """ "Which city" only says what to expect, but "which actors" leaves others out."""
         is_occupation = "P106" in self._plausibility.roles(kind.piece.candidates[0].id)
-        is_choice = (is_occupation or kind.piece.plural) and not self._is_usual(
-            kind, sense.property
-        )
-        return sense.inverse or is_choice
+        is_choice = is_occupation or kind.piece.plural
+        return sense.inverse or (is_choice and not self._is_usual(kind, sense.property))
 
-    def _is_unmistakable(
-        self, cues: Cues, name: Cue, candidate: Candidate, sense: Sense, words: Sequence[Cue]
+    def _is_only_bearer(self, name: Cue, candidate: Candidate, sense: Sense) -> bool:
+        """Whether no namesake that is about as well known suits the property too."""
+        plausibility, piece = self._plausibility, name.piece
+        if candidate.match is Match.TYPO and piece.tag is Tag.NAME and " " not in piece.key:
+            return False
+        return not any(
+            standing(other) - standing(candidate) > _AHEAD
+            and plausibility.fit(plausibility.target(other.id), sense) >= USUAL / 2
+            for other in piece.candidates[:_MOST_NAMESAKES]
+            if other != candidate
+        )
+
+    def _is_that_way_round(
+        self, cues: Cues, name: Cue, id: str, sense: Sense, words: Sequence[Cue]
     ) -> bool:
-        """Whether the words leave no doubt of the bearer, the direction and the kind of answer."""
         plausibility, property = self._plausibility, sense.property
-        if (
-            candidate.match is Match.TYPO
-            and name.piece.tag is Tag.NAME
-            and " " not in name.piece.key
-        ):
-            return False
-        for other in name.piece.candidates[:_MOST_NAMESAKES]:
-            is_rival = other != candidate and standing(other) - standing(candidate) > _AHEAD
-            if is_rival and plausibility.fit(plausibility.target(other.id), sense) >= USUAL / 2:
-                return False
-        if not sense.inverse and not may_answer(cues, property):
-            return False
-        is_definite = cues.lattice.word_at(name.span[0] - 1) == "the" and not name.piece.plural
-        if sense == Sense("P106", True) and is_definite:
-            return False
-        if not _is_asked(cues) and (sense.inverse or Tag.VERB in (e.piece.tag for e in words)):
-            return False
-        target = plausibility.target(candidate.id)
-        if plausibility.direct_fit(target, sense.turned()) < USUAL or is_symmetric(property):
-            return len({e.span for e in words if e.names(property)}) < 2 or not is_symmetric(
-                property
-            )
-        # Between two of a kind, only one word in its proper place tells which is whose.
         named = [each for each in words if each.names(property)]
+        if is_symmetric(property):
+            return len({each.span for each in named}) < 2
+        if plausibility.direct_fit(plausibility.target(id), sense.turned()) < USUAL:
+            return True
+        # Between two of a kind, only one word in its proper place tells which is whose.
         longest = max(named, key=lambda each: len(each.positions()), default=None)
         if longest is None or any(not each.positions() <= longest.positions() for each in named):
-            return not plausibility.is_person(candidate.id) and not sense.inverse
+            return not plausibility.is_person(id) and not sense.inverse
         return _spoken_sense(cues, longest, name, property) == sense
+
+
+def _is_asked_for(cues: Cues, name: Cue, sense: Sense, words: Sequence[Cue]) -> bool:
+    """Whether the sentence asks, and for this kind of answer."""
+    if not sense.inverse and not may_answer(cues, sense.property):
+        return False
+    # "Who was the drummer?" doesn't ask for all drummers.
+    is_definite = cues.lattice.word_at(name.span[0] - 1) == "the" and not name.piece.plural
+    if sense == Sense("P106", True) and is_definite:
+        return False
+    return _is_asked(cues) or not (sense.inverse or Tag.VERB in (e.piece.tag for e in words))
 
 
 def _is_adjective(name: Cue) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from negkb.facts import Facts
@@ -165,14 +166,15 @@ class Plausibility:
                 if pattern.inverse
                 else self._facts.subjects(pattern.property, [pattern.object])
             )
+        if pattern.property == "P136":
+            # "Westerns" are films, although many an actor has that genre.
+            works = (id for id in examples[: _EXAMPLES**2] if not self.may_be_person(id))
+            examples = list(islice(works, _EXAMPLES)) or examples
         kinds = [self.target(id).classes for id in examples[:: len(examples) // _EXAMPLES + 1]]
         if pattern.property in ("P166", "P1411") and not (kinds or pattern.inverse):
             return Target((HUMAN,), is_guess=True)
         things = [each for each in kinds if HUMAN not in each]
-        if pattern.property == "P136":
-            # "Westerns" are films, although many an actor has that genre.
-            kinds = things
-        elif kinds and len(things) <= (1 - _MOSTLY) * len(kinds):
+        if kinds and len(things) <= (1 - _MOSTLY) * len(kinds):
             return PEOPLE
         kinds = things if len(things) >= _MOSTLY * len(kinds) else kinds
         return Target(tuple(dict.fromkeys(each for classes in kinds for each in classes)))

@@ -11,7 +11,7 @@ from negkb.language.grammar.readings import Reading, mention, sex_of
 from negkb.language.grammar.scope import Part
 from negkb.language.pieces import PRONOUNS, Piece, Sense, Tag, UnclearError
 from negkb.language.plausibility import LEAST, Plausibility, Target
-from negkb.language.wording import KINDS, NOUNS
+from negkb.language.wording import KINDS, NOUNS, TERMS
 from negkb.question import Condition, Pattern, Question, QuestionKind
 
 # What it costs that no word names the property.
@@ -150,6 +150,9 @@ class Values:
         noun, class_id = part.clause.object, part.pattern.object
         if not (noun and class_id and part.is_kind() and _is_value(anchor)) or part.clauses[1:]:
             return False
+        names_it = noun.key in NOUNS and Sense(anchor.property, True) in NOUNS[noun.key].named
+        if names_it and part.pattern.property == "P31" and noun.key not in TERMS["states"]:
+            return True
         is_everyday = noun.key in KINDS and (not noun.plural or part.pattern.property == "P31")
         if is_everyday and Sense(anchor.property) in KINDS[noun.key].accepted:
             return True
