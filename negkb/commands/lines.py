@@ -3,6 +3,7 @@
 import argparse
 import gc
 import os
+import select
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
 
 # Answers each of some lines.
 Ask = Callable[["KnowledgeBase", Sequence[str]], Iterable["Answer"]]
+
+_MOST_BYTES, _REFILL_SECONDS = 1 << 20, 0.005
 
 
 def add_answer_options(parser: argparse.ArgumentParser, *, ranked: bool = True) -> None:
@@ -49,11 +52,18 @@ def print_answers(
 
 
 def _arrivals() -> Iterator[list[bytes]]:
-    """The lines that have arrived, without waiting for more."""
-    stream = cast(BufferedReader, sys.stdin.buffer)
-    while chunk := stream.read1(1 << 20):
-        rest = b"" if chunk.endswith(b"\n") else stream.readline()
-        yield (chunk + rest).splitlines()
+    """The whole lines that have arrived, without waiting for more."""
+    stream, pending = cast(BufferedReader, sys.stdin.buffer), bytearray()
+    while chunk := stream.read1(_MOST_BYTES):
+        pending += chunk
+        # A pipe holds little, and whoever has filled it needs a moment to go on.
+        patience = _REFILL_SECONDS if len(chunk) >= select.PIPE_BUF else 0
+        if len(pending) < _MOST_BYTES and select.select([stream], [], [], patience)[0]:
+            continue
+        if end := pending.rfind(b"\n") + 1:
+            yield bytes(pending[:end]).splitlines()
+            del pending[:end]
+    yield bytes(pending).splitlines()
 
 
 @cache

@@ -73,3 +73,12 @@ def test_a_failure_has_its_status_and_no_traceback(arguments, status):
     result = negkb(*arguments)
     assert (result.returncode, result.stdout) == (status, b"")
     assert b"Traceback" not in result.stderr
+
+
+def test_a_script_gets_each_answer_before_it_writes_the_next_line(sample_store):
+    command = [sys.executable, "-m", "negkb", "check", "--json"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        for written, subject in (b"Q567\tP40\nQ9", "Q567"), (b"37\tP40\n", "Q937"):
+            process.stdin.write(written)
+            process.stdin.flush()
+            assert json.loads(process.stdout.readline())["reading"]["subject"] == subject
