@@ -2,14 +2,13 @@
 
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import islice
 from os import PathLike
 from pathlib import Path
 from threading import Lock
 from time import monotonic
 
-from msgspec import structs
+from msgspec.structs import replace
 
 from negkb.answer import Answer
 from negkb.answering.answerer import Answerer, failure
@@ -58,7 +57,7 @@ class _Session:
             is_answered = answer.kind not in ("declined", "clarify")
             outside = _BEYOND_SAMPLE if question.unknown_names else None
             notice = _FROM_SAMPLE.format(about.as_of) if is_answered else outside
-        return structs.replace(answer, notice=notice, source=about.source, as_of=about.as_of)
+        return replace(answer, notice=notice, source=about.source, as_of=about.as_of)
 
 
 class KnowledgeBase:

@@ -1,7 +1,8 @@
 """A question as it was understood: a target, and conditions that may each be negated."""
 
-from dataclasses import asdict, dataclass
 from typing import Any, Literal, TypeAlias
+
+import msgspec
 
 QuestionKind: TypeAlias = Literal[
     "list",  # Who meets the conditions?
@@ -22,8 +23,7 @@ FollowUp: TypeAlias = Literal["replace", "narrow", "correct", "count", "list", "
 Tense: TypeAlias = Literal["usual", "ever", "now", "no_longer"]
 
 
-@dataclass(frozen=True)
-class Pattern:
+class Pattern(msgspec.Struct, frozen=True, gc=False, cache_hash=True):
     """Something that may be true of an entity. Without an object or a bound, any value will do."""
 
     property: str
@@ -36,25 +36,20 @@ class Pattern:
     tense: Tense = "usual"
 
     def ever(self) -> "Pattern":
-        return Pattern(self.property, self.object, self.inverse, self.low, self.high, "ever")
-
-    def about(self, object: str | None) -> "Pattern":
-        return Pattern(self.property, object, self.inverse, self.low, self.high, self.tense)
+        return msgspec.structs.replace(self, tense="ever")
 
     def is_bounded(self) -> bool:
         return self.low is not None or self.high is not None
 
 
-@dataclass(frozen=True)
-class Condition:
+class Condition(msgspec.Struct, frozen=True, gc=False):
     """Holds if any of the patterns does or, when negated, if none does."""
 
     any_of: tuple[Pattern, ...]
     negated: bool = False
 
 
-@dataclass(frozen=True)
-class Mention:
+class Mention(msgspec.Struct, frozen=True, gc=False):
     """The characters from start to end name an entity."""
 
     id: str
@@ -63,16 +58,14 @@ class Mention:
     negated: bool = False
 
 
-@dataclass(frozen=True)
-class Choice:
+class Choice(msgspec.Struct, frozen=True, gc=False):
     """A button. Its message is sent as if the person had typed it."""
 
     label: str
     message: str
 
 
-@dataclass(frozen=True)
-class Question:
+class Question(msgspec.Struct, frozen=True, gc=False):
     kind: QuestionKind
     # None where a pronoun stands for the subject, which the conversation has to supply.
     subject: str | None = None
@@ -95,20 +88,9 @@ class Question:
     follow_up: FollowUp | None = None
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        fields: dict[str, Any] = msgspec.to_builtins(self)
+        return fields
 
     @classmethod
-    def from_json(cls, data: dict[str, Any]) -> "Question":
-        conditions = (
-            Condition(tuple(Pattern(**pattern) for pattern in each["any_of"]), each["negated"])
-            for each in data["conditions"]
-        )
-        nested: dict[str, Any] = {
-            "conditions": tuple(conditions),
-            "excluded": tuple(data["excluded"]),
-            "mentions": tuple(Mention(**mention) for mention in data["mentions"]),
-            "namesakes": tuple(data["namesakes"]),
-            "unknown_names": tuple(data["unknown_names"]),
-            "choices": tuple(Choice(**choice) for choice in data["choices"]),
-        }
-        return cls(**(data | nested))
+    def from_json(cls, data: Any) -> "Question":
+        return msgspec.convert(data, cls)

@@ -1,23 +1,23 @@
 """What a conversation remembers between turns, small enough for a slot."""
 
 import logging
-from dataclasses import asdict, dataclass
-from typing import Any, get_args
+from typing import Annotated, Any
+
+import msgspec
 
 from negkb.ids import is_id
-from negkb.question import Choice, Question, QuestionKind, Tense
+from negkb.question import Choice, Question
 
 logger = logging.getLogger(__name__)
 
 FORMAT = 1
-_MALFORMED = (AttributeError, LookupError, OverflowError, TypeError, ValueError)
+_MALFORMED = (LookupError, TypeError, ValueError, msgspec.ValidationError)
 
 
-@dataclass(frozen=True)
-class Context:
+class Context(msgspec.Struct, frozen=True):
     # The last question that was answered. Its answer is worked out again when it is needed.
     question: Question | None = None
-    offset: int = 0
+    offset: Annotated[int, msgspec.Meta(ge=0)] = 0
     # The number of the item that was picked from that answer.
     position: int | None = None
     # The entities that were listed, or the one that was picked. A pronoun may mean them.
@@ -31,7 +31,7 @@ class Context:
     earlier: tuple[str, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self) | {"format": FORMAT}
+        return {**msgspec.to_builtins(self), "format": FORMAT}
 
     @classmethod
     def from_json(cls, data: Any) -> "Context":
@@ -41,18 +41,11 @@ class Context:
         try:
             if data["format"] != FORMAT:
                 raise ValueError(f"its format is {data['format']}")
-            earlier = tuple(data.get("earlier", ()))
-            _check_ids(*data["shown"], *earlier)
-            return cls(
-                data["question"] and _question(data["question"]),
-                max(int(data["offset"]), 0),
-                data["position"] and int(data["position"]),
-                tuple(data["shown"]),
-                data["problem"] and str(data["problem"]),
-                data["unsettled"] and _question(data["unsettled"]),
-                tuple(Choice(str(each["label"]), str(each["message"])) for each in data["choices"]),
-                earlier,
-            )
+            context = msgspec.convert(data, cls)
+            _check_ids(*context.shown, *context.earlier)
+            for question in filter(None, (context.question, context.unsettled)):
+                _checked(question)
+            return context
         except _MALFORMED as error:
             logger.warning("Forgot a conversation's context that can't be read: %r", error)
             return cls()
@@ -61,25 +54,17 @@ class Context:
 def checked_question(data: Any) -> Question:
     """A question from JSON that came over the wire. Anything malformed is declined."""
     try:
-        return _question(data)
+        return _checked(Question.from_json(data))
     except _MALFORMED:
         return Question("declined", problem="Please ask your question in words.")
 
 
-def _question(data: Any) -> Question:
-    question = Question.from_json(data)
-    if question.kind not in get_args(QuestionKind):
-        raise ValueError("unknown kind of question")
+def _checked(question: Question) -> Question:
     _check_ids(question.subject, question.other, *question.excluded, *question.namesakes)
     _check_ids(*(mention.id for mention in question.mentions))
     for condition in question.conditions:
         for pattern in condition.any_of:
-            _check_ids(str(pattern.property), pattern.object)
-            bounds = (pattern.low, pattern.high)
-            if not all(isinstance(bound, int | float | None) for bound in bounds):
-                raise ValueError("a bound is not a number")
-            if pattern.tense not in get_args(Tense):
-                raise ValueError("unknown tense")
+            _check_ids(pattern.property, pattern.object)
     return question
 
 

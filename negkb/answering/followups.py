@@ -3,9 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
-from msgspec import structs
+from msgspec.structs import replace
 
 from negkb.answer import Answer, Item, Reading
 from negkb.answering.context import Context
@@ -115,7 +114,7 @@ class Conversation:
         if (sparql := self._last_answer(question).reading.sparql) is None:
             return self._say("That answer needed no query: I read it from the entity's record.")
         answer = self._say(f"This is the SPARQL of the positive part:\n{sparql}")
-        return structs.replace(answer, reading=Reading(sparql=sparql))
+        return replace(answer, reading=Reading(sparql=sparql))
 
     def help(self) -> Answer:
         self.context = replace(self.context, choices=self._knowledge.examples())
@@ -163,7 +162,7 @@ class Conversation:
         self.context = Context(
             context.question, context.offset, number, (item.id,) if item.id else ()
         )
-        return structs.replace(self._say(of_one(item)), reading=Reading(subject=item.id))
+        return replace(self._say(of_one(item)), reading=Reading(subject=item.id))
 
     def _item(self, question: Question, page: Answer, number: int) -> Item | None:
         if not 1 <= number <= (page.total or len(page.items)):

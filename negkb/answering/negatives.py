@@ -1,7 +1,6 @@
 """What is notably not true of a subject, by itself or beside another."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 from itertools import product
 
 from negkb.answer import Answer, Item
@@ -79,7 +78,7 @@ def ranked_negatives(
     judge.facts.prefetch(each.object for each in estimates if each.object)
     known = {(subject, each.property, each.object): each for each in estimates}
     candidates = dict.fromkeys((*_stated(judge, subject), *(each[1:] for each in known)))
-    patterns = [_ever(*each) for each in candidates]
+    patterns = [Pattern(*each, tense="ever") for each in candidates]
     judged = zip(patterns, judge.judge_all(product([subject], patterns), known), strict=True)
     kept = [
         (pattern, judgement)
@@ -94,11 +93,6 @@ def ranked_negatives(
             [pair for pair in unsure if (pair[1].peer_share or 0) >= 0.3] if sure else unsure
         )
     return iter(kept)
-
-
-@lru_cache(1 << 14)
-def _ever(property: str, object: str | None) -> Pattern:
-    return Pattern(property, object, tense="ever")
 
 
 def _stated(judge: Judge, subject: str) -> Iterator[tuple[str, str | None]]:

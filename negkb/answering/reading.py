@@ -110,6 +110,8 @@ def _is_kind(phrases: Phrases, condition: Condition) -> bool:
 
 
 def _joined(condition: Condition, word: Callable[[Pattern, bool], str]) -> str:
+    if len(condition.any_of) == 1:
+        return word(condition.any_of[0], condition.negated)
     predicates = [word(each, condition.negated) for each in condition.any_of]
     return listing(predicates, "and" if condition.negated else "or")
 

@@ -159,7 +159,7 @@ def _times(findings: Sequence[Finding]) -> int:
 def _item(
     judge: Judge, subject: str, pattern: Pattern, value: Value, findings: list[Finding]
 ) -> Item:
-    shown = pattern.about(value if isinstance(value, str) else None)
+    shown = replace(pattern, object=value if isinstance(value, str) else None)
     if not findings or findings[0].value != value:
         return value_item(judge, value, judge.judge(subject, shown), subject, shown)
     judgement = judge.shown(pattern, [each._replace(link=None) for each in findings])

@@ -1,12 +1,13 @@
 """The verdict rules. Every command, the bot and every list go through `Judge.judge_all`."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from functools import cache, lru_cache
 from itertools import product, starmap
 from math import prod
 from types import MappingProxyType
 from typing import Literal, NamedTuple
+
+from msgspec.structs import replace
 
 from negkb.answer import Basis, Verdict
 from negkb.answering.corrections import Corrections

@@ -1,8 +1,9 @@
 """Whether something is true of one subject, and "why not" questions, which check that premise."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import islice
+
+from msgspec.structs import replace
 
 from negkb.answer import Answer
 from negkb.answering.items import verdict_answer, verdict_sentences

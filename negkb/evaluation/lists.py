@@ -1,9 +1,10 @@
 """List questions that were written for the project, each with the reading that is right."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cache, partial
 from importlib.resources import files
+
+from msgspec.structs import replace
 
 from negkb.api import KnowledgeBase
 from negkb.question import Condition, Pattern, Question

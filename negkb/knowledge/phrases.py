@@ -3,8 +3,9 @@
 import calendar
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import lru_cache
+
+from msgspec.structs import replace
 
 from negkb.entities import Date, Quantity, Text, Unspecified, Value
 from negkb.facts import Facts

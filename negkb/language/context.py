@@ -1,7 +1,8 @@
 """Completes a question from the one before: pronouns, "and Einstein?", "only the German ones"."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from negkb.knowledge.properties import HUMAN, traits
 from negkb.language.pieces import Sense

@@ -1,7 +1,8 @@
 """What is tried where the grammar fails, or gives a reading that the data makes doubtful."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from negkb.facts import Facts
 from negkb.knowledge.properties import traits

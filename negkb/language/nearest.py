@@ -1,8 +1,9 @@
 """The question nearest to a declined one that can be answered."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from itertools import groupby, pairwise, takewhile
+
+from msgspec.structs import replace
 
 from negkb.facts import Facts
 from negkb.knowledge.phrases import Phrases, plural, sentence

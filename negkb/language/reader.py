@@ -1,7 +1,8 @@
 """Text goes in and a Question comes out."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from negkb.facts import Facts
 from negkb.language.cues import Cues

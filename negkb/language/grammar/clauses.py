@@ -1,9 +1,10 @@
 """A clause says one thing about what the question is about."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from itertools import pairwise, takewhile
 from typing import NamedTuple
+
+import msgspec
 
 from negkb.language.pieces import (
     CONNECTIVES,
@@ -27,16 +28,15 @@ class Word(NamedTuple):
     doubt: float
 
 
-@dataclass
-class Clause:
-    pieces: list[Piece] = field(default_factory=list)
+class Clause(msgspec.Struct):
+    pieces: list[Piece] = msgspec.field(default_factory=list)
     joined_by: Tag | None = None
     # It belongs to the noun phrase that the question begins with.
     in_head: bool = False
     # It stands before a noun that is no head: "is a French actor".
     modifies: bool = False
     auxiliary: Piece | None = None
-    words: list[Word] = field(default_factory=list)
+    words: list[Word] = msgspec.field(default_factory=list)
     object: Piece | None = None
     # The object is the grammatical subject: "films that Spielberg directed".
     fronted: bool = False

@@ -1,7 +1,8 @@
 """Clauses that borrow their words, or their object, from one before."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from negkb.language.grammar.clauses import Clause
 from negkb.language.grammar.options import Option, Options

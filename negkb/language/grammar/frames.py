@@ -1,8 +1,9 @@
 """The kinds of question, told apart by how the sentence begins."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import pairwise
+
+from msgspec.structs import replace
 
 from negkb.language.grammar.apposition import Apposition
 from negkb.language.grammar.bounds import with_bounds

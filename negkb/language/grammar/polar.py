@@ -1,7 +1,8 @@
 """Questions about whether something is true of a subject, and why it isn't."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from negkb.knowledge.properties import HUMAN
 from negkb.language.cues import is_symmetric

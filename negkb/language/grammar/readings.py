@@ -1,7 +1,8 @@
 """One way to understand a sentence, and how well it fits."""
 
-from dataclasses import replace
 from typing import Any, NamedTuple
+
+from msgspec.structs import replace
 
 from negkb.language.grammar.clauses import Clause
 from negkb.language.lookup import Match, standing

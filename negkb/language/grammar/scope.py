@@ -1,7 +1,9 @@
 """How clauses make conditions: how far a negation reaches, what "or" joins, and the tense."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from negkb.knowledge.properties import traits
 from negkb.language.cues import is_symmetric
@@ -16,8 +18,7 @@ _ORIGINS = ("P27", "P495")
 _PAST = TERMS["past"]
 
 
-@dataclass
-class Part:
+class Part(Struct):
     """One condition, with the clauses that it comes from and what else each may mean."""
 
     clauses: list[Clause]

@@ -1,7 +1,8 @@
 """Questions that ask for the values of one subject's property."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from negkb.knowledge.properties import HUMAN, traits
 from negkb.language.cues import is_symmetric
