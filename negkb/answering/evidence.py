@@ -12,7 +12,7 @@ from negkb.ids import Keys
 from negkb.knowledge.hierarchy import Hierarchy
 from negkb.knowledge.links import Link, Strength, items
 from negkb.knowledge.properties import DISTANT_KIN, traits
-from negkb.knowledge.time import POINT_IN_TIME, qualifier_date
+from negkb.knowledge.time import POINT_IN_TIME, qualifier_date, stated_ending
 from negkb.question import Pattern
 
 _KINSHIP, _NAMED_AS, _SEX = "P1039", "P1932", "P21"
@@ -82,7 +82,7 @@ class Evidence:
                 found.append(each)
             elif isinstance(each.value, str) and not pattern.inverse:
                 if link := self._hierarchy.link(pattern.property, each.value, object):
-                    found.append(each._replace(link=link))
+                    found.append(each._replace(link=_weakened(link, each, pattern)))
             elif isinstance(each.value, Text) and each.value.text == self._facts.label(object):
                 found.append(each._replace(link=Link(Strength.DOUBTFUL, (object,))))
         return found
@@ -185,6 +185,15 @@ class Evidence:
             for property in (*known.witnesses, *filter(None, (known.counter,))):
                 found |= self._facts.having(among, property, None)
         return found
+
+
+def _weakened(link: Link, finding: Finding, pattern: Pattern) -> Link:
+    """Angola was in the Portuguese Empire, which doesn't put it in Europe."""
+    known = traits(pattern.property)
+    is_location = known.nesting == "place" and known.narrower
+    if is_location and stated_ending(finding.statement):
+        return Link(min(link.strength, Strength.DOUBTFUL), link.path)
+    return link
 
 
 def latest_amounts(values: tuple[Finding, ...]) -> list[Finding]:

@@ -10,7 +10,7 @@ from negkb.knowledge.time import END, POINT_IN_TIME, START, Ending, qualifier_da
 from negkb.question import Pattern
 
 NOT_RECORDED = "None is recorded, but that doesn't mean there is none."
-FOR_WORK = "P1686"
+FOR_WORK, _APPLIES_TO_PART = "P1686", "P518"
 _MOST_NAMED = 3
 
 
@@ -48,6 +48,8 @@ class Reasons:
             parts = [f"until {end.year}" if end else "ended"]
         else:
             parts = [f"since {start.year}"] if start else [str(when.year)] if when else []
+        if _APPLIES_TO_PART in statement.qualifiers:
+            parts.append("in part")
         for work in statement.qualifiers.get(FOR_WORK, ())[:1]:
             if (title := self._phrases.value(work)) != work:
                 parts.append(f"for {title}")

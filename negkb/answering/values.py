@@ -37,7 +37,9 @@ def answer_values(judge: Judge, question: Question, subject: str, k: int, offset
     else:
         stated = phrases.statement(subject, pattern, negated=judgement.verdict == "no")
         headline = verdict_sentences(judgement, pattern, stated)
-        if judgement.verdict == "yes":
+        if judgement.verdict == "yes" and traits(pattern.property).single:
+            headline = f"The data doesn't give the {title}. {judgement.why}"
+        elif judgement.verdict == "yes":
             headline += " The data doesn't say who or what."
     page = list(found.items())[offset : offset + k]
     judge.facts.prefetch(value for value, _ in page if isinstance(value, str))

@@ -28,7 +28,7 @@ def answer_yes_no(judge: Judge, questions: Sequence[Question]) -> list[Answer]:
 def _answer(judge: Judge, question: Question, judgements: Iterator[Judgement]) -> Answer:
     """It takes a judgement for each of the question's patterns."""
     subject, conditions = question.subject or "", question.conditions
-    if conditions[0].negated and all(each.negated for each in conditions):
+    if is_denial := all(each.negated for each in conditions):
         # The verdict speaks of the positive fact.
         conditions = (Condition(tuple(pattern for each in conditions for pattern in each.any_of)),)
     parts = [_of_condition(each, judgements) for each in conditions]
@@ -37,8 +37,13 @@ def _answer(judge: Judge, question: Question, judgements: Iterator[Judgement]) -
         conditions = (Condition(deciding.any_of, not deciding.negated),)
     said = clause(judge.phrases, subject, conditions)
     headline = verdict_sentences(judgement, deciding.any_of[0], said)
-    if question.kind == "why_not":
-        headline = _about_premise(judge, subject, deciding.any_of[0], judgement, headline)
+    if is_denial or question.kind == "why_not":
+        # After "Is it true that she never ...?", a bare yes or no would say the opposite.
+        headline = sentence(headline.removeprefix("No: "))
+        if judgement.verdict == "yes":
+            headline = headline.replace("Yes:", "In fact,", 1)
+    if question.kind == "why_not" and judgement.verdict != "yes":
+        headline = _about_premise(judge, subject, deciding.any_of[0], headline)
     return verdict_answer("yes_no", judge, question, headline, judgement)
 
 
@@ -70,11 +75,7 @@ def _conjunction(
     return deciding, condition
 
 
-def _about_premise(
-    judge: Judge, subject: str, pattern: Pattern, judgement: Judgement, verdict: str
-) -> str:
-    if judgement.verdict == "yes":
-        return verdict.replace("Yes:", "In fact,", 1)
+def _about_premise(judge: Judge, subject: str, pattern: Pattern, verdict: str) -> str:
     if near_miss := traits(pattern.property).near_miss:
         close = replace(pattern, property=near_miss)
         if any(each.counts for each in judge.findings(subject, close)):

@@ -60,6 +60,8 @@ def estimate_completeness(matrix: Matrix, kinds: Kinds) -> Completeness:
     assumed = np.minimum(log_odds, typical - _LENGTH_SLOPE * np.log(lengths)[matrix.any_items])
     by_item = _with_families(matrix, by_inverses, direct)
     measured, is_measured = _measure(matrix, by_item, log_odds)
+    # Only winners' nominations can be checked, and those are recorded far better than losers'.
+    np.minimum(measured, typical, out=measured, where=matrix.by_property(lambda p: p == AWARDS[1]))
     # Both halves of a pair can be missing, so pairs say little of a particular object.
     is_measured &= ~matrix.by_property(lambda p: p in traits(p).inverses)
     log_odds = np.where(is_measured, measured, assumed).clip(max=logit(_MOST))

@@ -13,7 +13,7 @@ from negkb.facts import UNSURE
 from negkb.inference.evidence import Evidence
 from negkb.inference.items import Floats
 from negkb.inference.pairs import Pair, Pairs
-from negkb.inference.tables import FEWEST_STATEMENTS, Completeness, Network
+from negkb.inference.tables import FEWEST_PEERS, FEWEST_STATEMENTS, Completeness, Network
 
 # In log-odds of being recorded: what a tripled description adds (about), up to a little more than
 # a well-described peer's; what having no value of the property takes away; and what it adds that
@@ -25,6 +25,8 @@ _GROUP_SLOPE, _TYPICAL_SHARE = 1.5, 0.7
 _LENGTH_SLOPE = 0.5
 # Below this share of the group, "none at all" is in doubt.
 _USUAL_SHARE = 0.4
+# From this share of the peers who have the property, an object is its usual value.
+_USUAL_VALUE_SHARE = 0.4
 # Odds that are added for an object without holders, and the number of holders that halves them.
 _RARE_ODDS, _RARE_HOLDERS = 0.05, 10
 _SURPRISE_ODDS, _COMMON_HOLDERS = 0.25, 100
@@ -82,6 +84,11 @@ def confidence(
     # Of a mere name, or where the true value is surely missing and could be any, nothing is sure.
     is_unsure = (degree < FEWEST_STATEMENTS) | (is_blank & pairs.of_items(completeness.is_open))
     is_unsure |= pairs.of_items(completeness.is_patchy) & (evidence.peers_with_item > 0)
+    # What peers expect most is also what is most likely just missing.
+    usual = calc.maximum(_USUAL_VALUE_SHARE * evidence.peers_with_property, FEWEST_PEERS)
+    is_unsure |= calc.where(
+        pairs.of_items(completeness.is_measured), False, evidence.peers_with_item >= usual
+    )
     # If nobody has it, nothing shows that it would be recorded, or under this property.
     found = calc.where(is_unsure | (pairs.holders == 0), unsure, guarded)
     if not calc.any(pairs.is_any):

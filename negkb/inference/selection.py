@@ -18,7 +18,7 @@ _LEAST_CONFIDENCE = 0.6
 # Each further negative of the same property counts for this much less.
 _REPETITION = 0.65
 # The weights of a subject's first, second and later negatives that no group of its shows plainly.
-_ASIDE_WEIGHTS = np.array([1, 0.03, 1e-5])
+_ASIDE_WEIGHTS = np.array([1, 0.008, 1e-6])
 # All but the first of those only fill up a list that is shorter than this.
 _FILL_TO = 7
 

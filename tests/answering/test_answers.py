@@ -188,3 +188,16 @@ def test_a_former_capital_without_a_date_is_not_given_as_the_capital(answerer_fo
     now, ever = (about("values", "Q1", Pattern("P36", tense=each)) for each in ("usual", "ever"))
     assert ids(answerer.answer(now, 10, 0)) == ["Q2"]
     assert ids(answerer.answer(ever, 10, 0)) == ["Q2", "Q3"]
+
+
+def test_a_negated_question_gets_no_bare_yes_or_no(ask):
+    won = ask(about("yes_no", "Q10", lacking(GULL)))
+    left = ask(about("yes_no", "Q11", lacking(Pattern("P463", "Q4"))))
+    assert (won.verdict, left.verdict) == ("yes", "no")
+    assert won.headline.startswith("In fact, Ann has")
+    assert left.headline.startswith("Bob is not")
+
+
+def test_a_missing_date_of_death_is_said_to_be_missing(ask):
+    answer = ask(about("values", "Q12", Pattern("P570")))
+    assert answer.headline.startswith("The data doesn't give the")

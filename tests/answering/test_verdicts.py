@@ -81,6 +81,7 @@ Q137 Lost Kingdom | P31 Q3024240
 Q138 its subject | P27 Q137
 Q139 Soviet citizen | P27 Q15180
 Q159 Russia | P31 Q6256
+Q140 colony | P17 Q40 P582=@1975
 Q133 realm | P36 Q42
 Q134 old seat | P1376 Q133
 Q135 republic | P36 Q42 | P36 Q54 preferred
@@ -130,6 +131,7 @@ CASES = {
     "a dissolved rival": ("Q104", Pattern("P19", "Q40"), ENTAILED),
     "a dissolved state": ("Q100", Pattern("P19", "Q47"), UNKNOWN),
     "only the country is known": ("Q105", Pattern("P19", "Q42"), UNKNOWN),
+    "the continent of a former ruler": ("Q140", Pattern("P30", "Q46"), UNKNOWN),
     "a predecessor": ("Q100", Pattern("P27", "Q40"), ENTAILED),
     "an unclear succession": ("Q101", Pattern("P27", "Q40"), UNKNOWN),
     "no known succession": ("Q138", Pattern("P27", "Q40"), UNKNOWN),

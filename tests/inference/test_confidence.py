@@ -89,6 +89,11 @@ def test_only_a_common_object_is_denied_for_being_unlike_the_peers(infer, holder
     assert (estimate.confidence >= 0.9) == is_sure
 
 
+def test_the_usual_value_is_not_denied_for_having_another(infer):
+    people = crowd(400, lambda n: ["P364 Q31" if n % 10 else "P364 Q30"])
+    assert infer(*NAMES, *people).estimate("Q1000", "P364", "Q31").confidence < 0.9
+
+
 def test_an_office_that_a_peer_held_is_never_surely_denied(infer):
     mayors = crowd(60, lambda n: ["P39 Q40"] * (n < 30), occupation="Q11", first=2000)
     inference = infer(*NAMES, *crowd(60, lambda n: ["P39 Q41"]), *mayors)
@@ -133,6 +138,8 @@ def on_slice(slice_store):
         (("Q937", "P106", "Q177220"), True),  # Einstein was no singer.
         (("Q352", "P39", "Q56022"), False),  # Hitler was chancellor.
         (("Q251997", "P166", "Q102427"), False),  # Cimarron was Best Picture.
+        (("Q29", "P38", "Q4916"), False),  # Spain has left the peseta for the euro.
+        (("Q439314", "P1411", "Q19020"), False),  # Vikander was nominated.
         (("Q664", "P1344", "Q362"), False),  # New Zealand fought in the Second World War.
         (("Q2875", "P58", "Q173540"), False),  # Mitchell wrote the book of the film.
     ],
