@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from negkb.answering.evidence import Finding
+from negkb.entities import Value
 from negkb.knowledge.links import Strength
 from negkb.knowledge.phrases import Phrases, is_verb, listing, number, sentence, with_article
 from negkb.knowledge.properties import traits
@@ -68,8 +69,8 @@ class Reasons:
         cause = f"{self._phrases.the(ending.deceased)} died" if ending.deceased else "that ended"
         return f"{self._phrases.value(finding.value)} is recorded, but {cause}{when}."
 
-    def displaced(self, finding: Finding, rival: Finding) -> str:
-        value, other = (self._phrases.value(each.value) for each in (finding, rival))
+    def displaced(self, object: str, rival: Value) -> str:
+        value, other = self._phrases.name(object), self._phrases.value(rival)
         return f"{value} is recorded without an end, but the data gives {other} first."
 
     def doubtful(self, pattern: Pattern, finding: Finding) -> str:

@@ -1,7 +1,7 @@
 """The verdict rules. Every command, the bot and every list go through `Judge.judge_all`."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache, lru_cache
+from functools import cache
 from itertools import product, starmap
 from math import prod
 from types import MappingProxyType
@@ -12,17 +12,15 @@ from msgspec.structs import replace
 from negkb.answer import Basis, Verdict
 from negkb.answering.corrections import Corrections
 from negkb.answering.denials import Denials
+from negkb.answering.doubts import Doubts
 from negkb.answering.evidence import Evidence, Finding
-from negkb.answering.present import ending_of, foremost, unended
+from negkb.answering.present import ending_of, unended
 from negkb.answering.reasons import Reasons, not_recorded
-from negkb.entities import SOME_VALUE
 from negkb.facts import LEAST_CONFIDENCE, UNSURE, Absent, Estimate, Facts, Inference
 from negkb.knowledge.hierarchy import Hierarchy
-from negkb.knowledge.kinship import mentions
 from negkb.knowledge.links import Strength
 from negkb.knowledge.phrases import Phrases
 from negkb.knowledge.properties import traits
-from negkb.knowledge.states import is_country, is_former_state
 from negkb.knowledge.time import death
 from negkb.question import Pattern
 
@@ -91,7 +89,7 @@ class Judge:
         self.evidence = Evidence(facts, self.hierarchy)
         self.denials = Denials(facts, self.hierarchy, self.evidence, self.phrases)
         self.reasons = Reasons(self.phrases)
-        self._has_no_heir = lru_cache(1 << 10)(self._find_no_heir)
+        self._doubts = Doubts(facts, self.hierarchy, self.evidence, self.denials, self.reasons)
 
     def judge(self, subject: str, pattern: Pattern) -> Judgement:
         return self.judge_all([(subject, pattern)])[0]
@@ -107,10 +105,8 @@ class Judge:
                 absent[place] = subject, pattern.property, pattern.object
         estimates: Mapping[Absent, Estimate | None] = known
         if wanted := [each for each in absent.values() if each not in known]:
-            estimates = {
-                **known,
-                **dict(zip(wanted, self.inference.estimates(wanted), strict=True)),
-            }
+            found = zip(wanted, self.inference.estimates(wanted), strict=True)
+            estimates = {**known, **dict(found)}
         for place, judgement in enumerate(judgements):
             if place in absent and (estimate := estimates[absent[place]]):
                 judgements[place] = self._with_peers(judgement, estimate)
@@ -203,8 +199,7 @@ class Judge:
 
     def _affirm_now(self, subject: str, pattern: Pattern, sure: list[Finding]) -> Judgement:
         if current := unended(self.facts, subject, sure):
-            if rival := self._displacing(subject, pattern):
-                why = self.reasons.displaced(current[0], rival)
+            if why := self._doubts.displaced(subject, pattern):
                 return Judgement("unknown", None, None, why, suspected=True)
             shown = self.shown(pattern, current)
             why = f"{shown.why} No end is recorded."
@@ -224,14 +219,6 @@ class Judge:
         # Another may have begun since.
         return Judgement("unknown", None, None, why, suspected=True)
 
-    def _displacing(self, subject: str, pattern: Pattern) -> Finding | None:
-        """Another value that is likelier to be today's only one."""
-        if pattern.object is None or pattern.inverse or not traits(pattern.property).single:
-            return None
-        values = self.evidence.values(subject, pattern.property, False)
-        leading = foremost(unended(self.facts, subject, values))
-        return None if pattern.object in (each.value for each in leading) else leading[0]
-
     def _deny(self, subject: str, pattern: Pattern, findings: list[Finding]) -> Judgement:
         """The verdict where nothing states the pattern or its opposite."""
         for doubtful in findings:
@@ -243,47 +230,13 @@ class Judge:
         if pattern.object is not None or pattern.is_bounded():
             if rival := self.denials.excluded(subject, pattern):
                 return _no("entailed", rival)
-            if opening := self._left_open(subject, pattern):
+            if opening := self._doubts.left_open(subject, pattern):
                 return _hinted(opening)
         if promise := self.denials.complete(subject, pattern):
             return Judgement("no", "entailed", 1.0, promise, grounds="promise")
-        if description := self._telling_description(subject, pattern):
-            return _hinted(self.reasons.described(description))
+        if description := self._doubts.described(subject, pattern):
+            return _hinted(description)
         return _silence(not_recorded(pattern))
-
-    def _telling_description(self, subject: str, pattern: Pattern) -> str | None:
-        """ "American lawyer" or "Nobel laureate" may say what no statement does."""
-        if pattern.object is None or not (description := self.facts.description(subject)):
-            return None
-        return description if mentions(description, self.phrases.name(pattern.object)) else None
-
-    def _left_open(self, subject: str, pattern: Pattern) -> str | None:
-        """A value that may be the object after all: an unknown one, a broader one, a place."""
-        is_place = traits(pattern.property).nesting == "place"
-        if pattern.object is None:
-            values = self.evidence.values(subject, pattern.property, False)
-            return self.reasons.vague(pattern, values[0]) if values else None
-        if traits(pattern.property).nesting == "state":
-            for each in self.evidence.values(subject, pattern.property, False):
-                if isinstance(each.value, str) and self._has_no_heir(pattern.property, each.value):
-                    return self.reasons.vague(pattern, each)
-        for each in self.evidence.neighbours(subject, pattern.property, False, pattern.object):
-            value = each.value
-            if value is SOME_VALUE:
-                return self.reasons.vague(pattern, each)
-            if is_place and not self.denials.apart(value, pattern):
-                return self.reasons.not_apart(pattern, each)
-            if isinstance(value, str) and self.denials.covers(
-                pattern.property, value, pattern.object
-            ):
-                return self.reasons.vague(pattern, each)
-        return None
-
-    def _find_no_heir(self, property: str, state: str) -> bool:
-        """Whether it is a former state that leads to no country of today, and so may be any."""
-        return is_former_state(self.facts, state) and not any(
-            is_country(self.facts, each) for each in self.hierarchy.broader(property, state)
-        )
 
     def _with_peers(self, judgement: Judgement, estimate: Estimate) -> Judgement:
         why, share = estimate.why, estimate.peer_share
