@@ -136,3 +136,8 @@ dialogues:
     turns:
       - {user: "Who is the oldest actor without an Oscar?", kind: declined, says: oldest}
       - {user: "yes", kind: entities, negated: true, never_lists: Tom Hanks}
+
+  - name: Being alive is answered by whether a death is recorded
+    turns:
+      - {user: "Is Albert Einstein still alive?", says: has died}
+      - {user: "Is Tom Hanks alive?", verdict: unknown}

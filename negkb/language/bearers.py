@@ -1,5 +1,6 @@
 """Makes pieces of the entities that bear some words as their name, unless that is far-fetched."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
@@ -11,13 +12,29 @@ from negkb.language.lookup import MATCH_COSTS, Candidate, Match, standing
 from negkb.language.pieces import NO_MEANING, Piece, Tag
 from negkb.language.plausibility import Plausibility
 from negkb.language.text import stem_key
-from negkb.language.wording import IMPLIED, KINDS, NOUNS, REFERENTS, TERMS, VERBS
+from negkb.language.wording import (
+    CONDITIONS,
+    IMPLIED,
+    KINDS,
+    NOUNS,
+    REFERENTS,
+    SMALL_WORDS,
+    TERMS,
+    VERBS,
+)
 
 # Ordinary words in lower case only name what is at least this prominent.
 WELL_KNOWN = 4.0
 # What it costs to take ordinary words for a name, and a relation for a class of its own.
 _ORDINARY, _MEMBERSHIP = 1.2, 2.5
 _OUTSHONE = 1.5
+# What a name gains where the words around it confirm it.
+_CONFIRMED = 0.8
+# An occupation that this many have is no stray one.
+_ESTABLISHED = 5
+# "Dead" is an alias of death, but says that someone has died.
+_STATES = frozenset(key for key, piece in CONDITIONS.items() if not piece.candidates)
+_BEFORE_VERBS = re.compile(r"\b(who|that) (do|does|did) ?no?t$")
 
 
 class _Words(NamedTuple):
@@ -66,7 +83,7 @@ class Bearers:
         bearers: Iterable[Candidate],
         *,
         inflected: bool,
-        discount: float = 0,
+        is_sure: bool = False,
     ) -> None:
         key, capital = lattice.key(span), any(map(lattice.is_capital, range(*span)))
         is_period = key[0].isdigit() and key.endswith((" century", "0s"))
@@ -82,15 +99,25 @@ class Bearers:
         bearers = self.best(bearers)
         if lattice.word_at(span[1]).removesuffix("s") in TERMS["writings"]:
             bearers = [each for each in bearers if not self._is_for_films(each)]
+        if " " not in key and not lattice.tokens[span[0]].possessive:
+            bearers = self._before_prize(lattice, span[1], bearers)
         groups = self._by_tag(bearers, capital=capital)
+        if (
+            groups.get(Tag.CLASS, [])[1:]
+            and key.removesuffix("s") not in TERMS["loose_occupations"]
+        ):
+            groups[Tag.CLASS] = self._without_neighbours(groups[Tag.CLASS])
         ordinary = not capital and (Tag.CLASS in groups or lattice.known.issuperset(range(*span)))
-        words = _Words(lattice, span, key, key_singulars(key)[0] if inflected else key, ordinary)
+        singular = key_singulars(key)[0] if inflected else key
+        words = _Words(lattice, span, key, singular, ordinary and not is_sure)
         for tag, found in groups.items():
             best = found[0]
             extra = self._extra_cost(words, tag, best) if is_wikidata(best.id) else 0
             if extra is not None:
                 cost = CONTENT + 0.5 + MATCH_COSTS[best.match] - 0.08 * min(best.prominence, 8)
-                lattice.add(span, cost + extra - discount, self._piece(words, tag, found))
+                lattice.add(
+                    span, cost + extra - _CONFIRMED * is_sure, self._piece(words, tag, found)
+                )
                 if not words.is_single() and best.prominence >= WELL_KNOWN:
                     lattice.forbid_skipping(span[0])
 
@@ -105,6 +132,28 @@ class Bearers:
             if best.match is Match.SHORT and best.prominence < WELL_KNOWN:
                 del groups[Tag.NAME]
         return groups
+
+    def _before_prize(
+        self, lattice: Lattice, at: int, bearers: Iterable[Candidate]
+    ) -> Iterable[Candidate]:
+        """A prize that the data lacks is not whoever has its name: "Abel Prize winners"."""
+        plausibility, word = self._plausibility, lattice.word_at(at)
+        if word in TERMS["prizes"] and (
+            lattice.is_capital(at) or lattice.word_at(at + 1)[:-1] in TERMS["holders"]
+        ):
+            return [
+                e for e in bearers if plausibility.is_kind_of_thing(e.id) or self._is_state(e.id)
+            ]
+        if word in TERMS["prizes"] or word[:-1] in TERMS["holders"]:
+            return [each for each in bearers if not plausibility.is_person(each.id)]
+        return bearers
+
+    def _without_neighbours(self, classes: list[Candidate]) -> list[Candidate]:
+        """ "Writer" is an alias of screenwriter, but names an occupation of its own."""
+        holders = {each: self._plausibility.roles(each.id).get("P106", 0) for each in classes}
+        if not any(e.match is Match.LABEL and holders[e] >= _ESTABLISHED for e in classes):
+            return classes
+        return [each for each in classes if each.match is Match.LABEL or not holders[each]]
 
     def _is_for_films(self, candidate: Candidate) -> bool:
         """ "Science fiction" is short for a genre of film, but not before "book"."""
@@ -121,6 +170,9 @@ class Bearers:
         if tag is Tag.CLASS and not key.endswith("ss") and key_singulars(key):
             # Some aliases are plurals.
             plural = plural or not (self._facts.label(id) or "").endswith("s")
+        if tag is Tag.NAME and words.lattice.word_at(words.span[1]) == "who" and key_singulars(key):
+            # So are some labels: "Whigs who".
+            plural = plural or not self._plausibility.is_person(id)
         if found[0].match is Match.LOOSE and key.endswith("s") and key.split()[-1][:-1] in NOUNS:
             # "Royal Society fellows".
             plural = key.split()[-1][:-1] not in TERMS["prizes"]
@@ -146,6 +198,8 @@ class Bearers:
         if noun in TERMS["members"] and best.match is not Match.LABEL:
             # Not every "player" is a footballer.
             return None
+        if _is_ranking(noun) or (noun in _STATES and best.match is not Match.LABEL):
+            return None
         if best.match is Match.LOOSE or (is_verb and best.prominence < WELL_KNOWN):
             return None
         if noun in NOUNS and words.lattice.word_at(words.span[1]) == "of":
@@ -163,17 +217,29 @@ class Bearers:
     def _name_cost(self, words: _Words, best: Candidate) -> float | None:
         if words.singular in REFERENTS and self._plausibility.is_person(best.id):
             return None
-        is_title = words.lattice.word_at(words.span[0] - 1) in TERMS["works"] | TERMS["making"]
+        if words.is_single() and _BEFORE_VERBS.search(words.lattice.key((0, words.span[0]))):
+            return None
+        before, first = map(words.lattice.word_at, (words.span[0] - 1, words.span[0]))
+        is_opinion = before in ("a", "an") and first in TERMS["judgements"]
+        if is_opinion and not words.lattice.is_capital(words.span[0]):
+            # "A good film" is not the film Good.
+            return None
+        is_title = before in TERMS["works"] | TERMS["making"]
         if words.is_single() and words.are_ordinary and not (is_title and words.key.isdigit()):
             is_surname = best.match is Match.SHORT and self._plausibility.is_person(best.id)
             if is_surname or words.singular in KINDS or best.prominence < WELL_KNOWN:
                 return None
         # "3 children" and "in 1917", unlike "who directed 1917".
-        after_in = words.lattice.word_at(words.span[0] - 1) == "in"
-        if words.key.isdigit() and (len(words.key) < 3 or after_in):
+        if words.key.isdigit() and (len(words.key) < 3 or before == "in"):
             return None
         is_membership = words.singular.startswith(("fellow of", "member of"))
+        is_membership = is_membership and "P39" not in self._plausibility.roles(best.id)
         return _ORDINARY * words.are_ordinary + _MEMBERSHIP * is_membership
+
+
+def _is_ranking(noun: str) -> bool:
+    """ "Second largest city" is a class in the data, but one that few are filed under."""
+    return any(word.endswith("est") and word in SMALL_WORDS for word in noun.split()[:-1])
 
 
 def _ragged_edges(words: _Words) -> float:

@@ -90,6 +90,9 @@ class Cues:
     def agreeing(self, property: str, apart_from: set[int]) -> list[Cue]:
         return [each for each in self.words.get(property, ()) if not each.positions() & apart_from]
 
+    def is_named(self, property: str) -> bool:
+        return any(each.names(property) for each in self.words.get(property, ()))
+
     def companions(self, property: str) -> set[int]:
         return self._companions.get(property, set())
 

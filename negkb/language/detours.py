@@ -25,5 +25,8 @@ def is_detour(pieces: Sequence[Piece], property: str) -> bool:
 
 def _asks_more(before: Sequence[Piece], after: Sequence[Piece]) -> bool:
     verbs = [each for each in (*before, *after) if each.tag in (Tag.VERB, Tag.DO)]
+    if any(each.key in TERMS["naming"] for each in verbs):
+        # "What do you call the capital of Norway?"
+        verbs = [e for e in verbs if e.tag is Tag.VERB and e.key not in TERMS["naming"]]
     links = [each for each in (*before[-1:], *after[-1:]) if each.tag is Tag.PREPOSITION]
     return any(each.key not in TERMS["copulas"] for each in (*verbs, *links))

@@ -49,6 +49,8 @@ class Fallback:
 
     def improve(self, question: Question, lattice: Lattice, pieces: Sequence[Piece]) -> Question:
         """The grammar's question, unless the words suit a recorded fact better."""
+        if question.subject and self._is_named_outright(question, pieces):
+            return question
         if question.kind == "yes_no" and question.subject:
             return self._improve_check(question, question.subject, lattice, pieces)
         if question.kind == "yes_no" and question.pronoun == "it":
@@ -67,6 +69,15 @@ class Fallback:
         if question.kind == "values":
             return question
         return self._as_values(question) or self._improve_list(question, lattice)
+
+    def _is_named_outright(self, question: Question, pieces: Sequence[Piece]) -> bool:
+        """Then no neighbouring property will do, even if this one isn't recorded."""
+        patterns = _patterns(question)
+        return len(patterns) == 1 and any(
+            self._plausibility.is_label(each.key, patterns[0].property)
+            for each in pieces
+            if each.tag is Tag.NOUN
+        )
 
     def _improve_check(
         self, question: Question, subject: str, lattice: Lattice, pieces: Sequence[Piece]
@@ -95,8 +106,12 @@ class Fallback:
         is_plain = sum(each.tag in _CONTENT for each in pieces) == 2
         if (is_recorded or is_plain) and not question.conditions[1:]:
             return question
-        gist = self._gists.find(Cues(lattice))
+        cues = Cues(lattice)
+        gist = self._gists.find(cues)
         if not (gist and gist.is_whole) or (is_recorded and gist.sense.inverse):
+            return question
+        if is_recorded and cues.is_named(property) and not cues.is_named(gist.sense.property):
+            # The teams that he played for are not the one that drafted him.
             return question
         return question if gist.sense.property == property else gist.question()
 

@@ -207,6 +207,9 @@ def _suits(cues: Cues, word: Cue, name: Cue, sense: Sense) -> bool:
     if word.piece.tag is Tag.NOUN and follows and cues.lattice.word_at(word.span[1]) == "of":
         # "What is China part of?"
         return name.piece.possessive or sense in word.senses(sense.property)
+    if word.piece.key.endswith(" after"):
+        # What something is named after is not what is named after it.
+        return sense.inverse != follows
     if word.piece.tag is Tag.VERB or follows or is_symmetric(sense.property):
         return word.piece.tag is not Tag.ASKER or not sense.inverse
     before = cues.tags[: word.span[0]]

@@ -7,7 +7,8 @@ from heapq import nsmallest
 from operator import itemgetter
 
 from negkb.language.negation import capitals_matter, false_cues
-from negkb.language.pieces import NEGATIONS, Meaning, Piece, Tag
+from negkb.language.pieces import Meaning, Piece, Tag
+from negkb.language.placement import may_stand
 from negkb.language.text import Token, singulars, stem, stem_key, tokenize
 from negkb.language.wording import CONDITIONS, KINDS, NOUNS, SMALL_WORDS, TERMS, VERBS
 
@@ -31,11 +32,12 @@ _NUMERALS = {word: str(number) for number, word in enumerate(_SPELT.split(), 2)}
 _NUMERALS |= {"dozen": "12", "fifteen": "15", "twenty": "20", "thirty": "30", "fifty": "50"}
 _PERSONAL = TERMS["speakers"] | TERMS["asiders"]
 _SCALES = {"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6, "billion": 1e9}
+_CLOSING = TERMS["closers"] | TERMS["excluders"] | TERMS["audiences"]
 # How the first two words of a phrase of the tables begin, which no inflection changes.
 _TELLING = 2
 _OPENINGS = frozenset(
     (stem(words[0])[:_TELLING], stem(words[1])[:_TELLING])
-    for table in (SMALL_WORDS, NOUNS, VERBS, CONDITIONS, TERMS["closers"], TERMS["excluders"])
+    for table in (SMALL_WORDS, NOUNS, VERBS, CONDITIONS, _CLOSING)
     for words in map(str.split, table)
     if words[1:]
 )
@@ -50,7 +52,7 @@ class Lattice:
         # The positions of small words, and of all words that the tables of wording have.
         self.small: set[int] = set()
         self.known: set[int] = set()
-        self._false_cues = false_cues(text, self.tokens)
+        self.false_cues = false_cues(text, self.tokens)
         # By the position of their last word: their first position, cost and pieces.
         self._edges: list[list[tuple[int, float, tuple[Piece, ...]]]] = [[] for _ in self.words]
         self._add_wordings()
@@ -114,7 +116,7 @@ class Lattice:
         return len(self.words) in reached
 
     def has_capital_cue(self) -> bool:
-        return any(map(self.is_capital, self._false_cues))
+        return any(map(self.is_capital, self.false_cues))
 
     def add(self, span: Span, cost: float, *pieces: Piece) -> None:
         first, last = self.tokens[span[0]], self.tokens[span[1] - 1]
@@ -144,7 +146,7 @@ class Lattice:
         cost += 0.5 * self.is_capital(span[0])
         positions = range(*span)
         for pieces in SMALL_WORDS.get(key, ()):
-            if self._may_stand(span, pieces):
+            if may_stand(self, span, pieces):
                 is_last_resort = pieces[0].tag in (Tag.UNSUPPORTED, Tag.CHAT)
                 self.add(span, cost + (2 * CONTENT if is_last_resort else SMALL_WORD), *pieces)
             if len(positions) == 1 and (
@@ -164,7 +166,7 @@ class Lattice:
         is_noun = noun == key and self.word_at(span[1]) in ("of", "name")
         is_noun = is_noun or (key in KINDS and self.word_at(span[1]) in _AUXILIARIES)
         is_noun = is_noun or bool(noun and self._is_owned_or_owner(span))
-        if not is_noun and (verb := VERBS.get(stem_key(key))):
+        if not is_noun and (verb := VERBS.get(stem_key(key))) and key not in TERMS["false_stems"]:
             self.add_relation(span, cost + CONTENT + 0.1 * bool(noun), Tag.VERB, key, verb)
         if key in CONDITIONS:
             self.add(span, cost + CONTENT + 0.2, CONDITIONS[key])
@@ -176,30 +178,12 @@ class Lattice:
         is_owned = span[0] > 0 and before.possessive and span[0] - 1 not in self.small
         return is_owned or self.tokens[span[1] - 1].possessive
 
-    def _may_stand(self, span: Span, pieces: Sequence[Piece]) -> bool:
-        """Whether the small words can be meant as such in this place."""
-        tag, key = pieces[0].tag, pieces[0].key
-        if tag is Tag.WH and key in TERMS["relatives"]:
-            return span[0] > 0
-        if tag is Tag.PREPOSITION and key == "under":
-            return not self.word_at(span[1])[:1].isdigit()
-        if key in TERMS["firsts"]:
-            return not TERMS["awaiting"].isdisjoint(self.words[: span[0]])
-        if key in TERMS["passives"]:
-            return self.word_at(span[1]).endswith("ed")
-        if tag is Tag.MEANT and " " not in key:
-            # "No, Niels Bohr."
-            return span == (0, 1) and any(each.before.strip() for each in self.tokens[1:2])
-        if tag in (Tag.FILLER, Tag.CHAT):
-            is_polite = tag is Tag.FILLER or key in TERMS["courtesies"]
-            return is_polite and not self.is_capital(span[0])
-        negates = any(piece.tag in NEGATIONS for piece in pieces)
-        return not (negates and self._false_cues.intersection(range(*span)))
-
     def _add_closing(self, span: Span, key: str, cost: float) -> None:
         """Words that are small only at the end of a clause."""
         following = self.word_at(span[1])
         if key in TERMS["closers"] and following in ("", "and", "but", "or", "please", "yet"):
+            self.add(span, cost, Piece(Tag.FILLER, key))
+        if key in TERMS["audiences"] and self.words[0] == "who" and span[0] - 1 not in self.known:
             self.add(span, cost, Piece(Tag.FILLER, key))
         if key in TERMS["excluders"] and not following:
             self.add(span, cost, Piece(Tag.EXCEPT, key))

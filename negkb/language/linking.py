@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import product
-from typing import NamedTuple
 
 from negkb.facts import Facts
 from negkb.ids import is_id, is_property, is_wikidata
 from negkb.language.bearers import WELL_KNOWN, Bearers
+from negkb.language.forms import Form, fuller_forms
 from negkb.language.lattice import CONTENT, Lattice, Span, key_singulars
 from negkb.language.lookup import Candidate, Match, Names, standing
 from negkb.language.personal import PersonalNames
@@ -16,7 +16,6 @@ from negkb.language.spans import likely_names, possible_names
 from negkb.language.spelling import likely_slips
 from negkb.language.text import name_key, stem_key
 from negkb.language.wording import (
-    ENDINGS,
     NICKNAMES,
     NOUNS,
     PREPOSITIONS,
@@ -35,20 +34,8 @@ _BEGINNINGS = frozenset(
     for word in (*SMALL_WORDS, *NOUNS, *VERBS)
     for ending in ("", "s", "ed", "ing")
 )
-_OFTEN_CUT_SHORT = frozenset((*ENDINGS, "academy", "party"))
-_COUNTRIES = frozenset(name for name, _ in REFERENTS.values())
 
-
-class Form(NamedTuple):
-    """A key to look up for a span."""
-
-    span: Span
-    key: str
-    is_inflected: bool = False
-    # The key is what the tables of wording say that the span means.
-    is_rephrased: bool = False
-    # For an adjective: how things that it describes are related to what the key names.
-    meaning: Meaning | None = None
+_Named = dict[Span, list[tuple[Form, Sequence[Candidate]]]]
 
 
 class Linker:
@@ -97,7 +84,7 @@ class Linker:
                 continue
             if single and not lattice.is_capital(span[0]):
                 for word in sorted(each for each in likely_slips(key) if each[:4] in _BEGINNINGS):
-                    if word in SMALL_WORDS or _is_worded([word]):
+                    if word in SMALL_WORDS or (_is_worded([word]) and not _is_light(word)):
                         lattice.add_wording(span, word, CONTENT)
                 if key.endswith(("ing", "ed", "ly")):
                     # "Touring" is a word that the tables lack, and no slip for Turing.
@@ -120,7 +107,7 @@ class Linker:
         word = min(words)
         name, meaning = REFERENTS[_ADJECTIVES[word]]
         if bearers := self._names.items([name], {})[0]:
-            form = Form(span, name, word not in REFERENTS, True, meaning)
+            form = Form(span, name, word not in REFERENTS, is_rephrased=True, meaning=meaning)
             self._add_adjective(lattice, form, bearers)
         return bool(bearers)
 
@@ -168,22 +155,24 @@ class Linker:
         }
         found = self._names.items([form.key for form in forms], typed)
         self._facts.prefetch(each.id for bearers in found for each in bearers[: self._bearers.most])
-        named: dict[Span, list[tuple[Form, Sequence[Candidate]]]] = {}
+        named: _Named = {}
         for form, bearers in zip(forms, found, strict=True):
             if bearers and form.meaning:
                 self._add_adjective(lattice, form, bearers)
             elif bearers:
                 named.setdefault(form.span, []).append((form, bearers))
         for span, each in named.items():
-            each = [pair for pair in each if pair[0].is_rephrased] or each
+            each = [pair for pair in each if pair[0].is_rephrased or pair[0].is_completed] or each
             best, _ = max(each, key=lambda pair: max(map(standing, pair[1])))
             bearers = [candidate for _, some in each for candidate in some]
+            if all(e.match is Match.LOOSE for e in bearers) and _cuts_name(span, named):
+                continue
             # "British prime ministers" are all of them, and not Britain's present one.
             is_office = best.is_rephrased or best.key.partition(" of ")[0] in TERMS["offices"]
-            discount = 0.8 * (is_office and best.is_inflected and span[1] - span[0] > 1)
-            self._bearers.add(
-                lattice, span, bearers, inflected=best.is_inflected, discount=discount
+            is_sure = best.is_completed or (
+                is_office and best.is_inflected and span[1] - span[0] > 1
             )
+            self._bearers.add(lattice, span, bearers, inflected=best.is_inflected, is_sure=is_sure)
         for index, word in enumerate(lattice.words):
             if word.endswith("less") and index not in lattice.known:
                 self._add_lacking(lattice, (index, index + 1), word)
@@ -207,8 +196,7 @@ class Linker:
                 rephrased.append(form._replace(key=office, is_rephrased=True))
         yield from rephrased
         if not frugal:
-            if not _OFTEN_CUT_SHORT.isdisjoint(lattice.words[span[0] : span[1] + 1]):
-                yield from _fuller_forms(lattice, span, key)
+            yield from fuller_forms(lattice, span, key)
             yield from forms
         elif not rephrased or rephrased[0].meaning:
             last = span[1] - 1
@@ -270,19 +258,19 @@ class Linker:
             lattice.add((span[0], span[1] + (possessive and not token.possessive)), 0, piece)
 
 
-def _fuller_forms(lattice: Lattice, span: Span, key: str) -> Iterator[Form]:
-    """What the words may be short for: the "Liberal Party" of Canadians is that of Canada."""
-    if ending := ENDINGS.get(lattice.word_at(span[1])):
-        yield Form(span, f"{key} {ending}")
-    if key.count(" ") > 2 and " academy of " in key:
-        yield from (Form(span, f"{key} and {field}") for field in ("humanities", "letters"))
-        yield from (Form(span, f"{title} {key}") for title in ("royal", "national"))
-    if " " in key and (key in TERMS["bodies"] or lattice.words[span[1] - 1] in TERMS["bodies"]):
-        for word in lattice.words[: span[0]]:
-            country = REFERENTS[word][0] if word in REFERENTS else NICKNAMES.get(word, word)
-            if country in _COUNTRIES:
-                names = (f"{word} {key}", f"{key} of {country}", f"{key} of the {country}")
-                yield from (Form(span, name, is_rephrased=True) for name in names)
+def _cuts_name(span: Span, named: _Named) -> bool:
+    """ "Nations of the united" are not the United Nations, where "kingdom" follows."""
+    return any(
+        (start < span[0] < end < span[1] or span[0] < start < span[1] < end)
+        and any(bearers[0].match is Match.LABEL for _, bearers in found)
+        for (start, end), found in named.items()
+    )
+
+
+def _is_light(word: str) -> bool:
+    """A word that is taken for a slip for one of these would be passed over."""
+    verb = VERBS.get(stem_key(word))
+    return bool(verb and not verb.named)
 
 
 def _is_worded(words: Sequence[str]) -> bool:

@@ -8,6 +8,7 @@ from negkb.language.lookup import Candidate, Match, Names
 from negkb.language.plausibility import Plausibility
 from negkb.language.spelling import other_given_names
 from negkb.language.text import name_key, singulars
+from negkb.language.wording import TERMS
 
 _LONGEST = 4
 # Initials in a row are one word: "jrr".
@@ -20,6 +21,8 @@ class PersonalNames:
 
     def find(self, lattice: Lattice) -> Iterator[tuple[Span, list[Candidate]]]:
         for start, end in lattice.spans(_LONGEST):
+            if found := self._without_title(lattice.words[start:end]):
+                yield (start, end), found
             if end - start == 1 or lattice.known.intersection(range(start + 1, end)):
                 continue
             *given, last = lattice.words[start:end]
@@ -37,6 +40,18 @@ class PersonalNames:
                 found = self._people(f"{given[0]} {last}") or self._called(given, last)
             if found:
                 yield (start, end), [each._replace(match=Match.TYPO) for each in found]
+
+    def _without_title(self, words: Sequence[str]) -> list[Candidate]:
+        """ "Saint" before a full name, or "Sr." after that of a father whose son is "Jr."."""
+        if words[2:] and words[0] in TERMS["honorifics"]:
+            return self._people(" ".join(words[1:]))
+        if not (words[2:] and words[-1] == "sr"):
+            return []
+        name = " ".join(words[:-1])
+        sons = {each.id for each in self._people(f"{name} jr")}
+        return [
+            e for e in self._people(name) if sons and e.match is Match.LABEL and e.id not in sons
+        ]
 
     def _called(self, given: Sequence[str], last: str) -> list[Candidate]:
         """Those of that surname who have each of the given names, in some form."""

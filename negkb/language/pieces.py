@@ -71,9 +71,7 @@ class Piece(NamedTuple):
 class UnclearError(Exception):
     """The characters from start to end can't be understood."""
 
-    def __init__(
-        self, first: Piece, last: Piece | None = None, problem: str | None = None, instead: str = ""
-    ) -> None:
+    def __init__(self, first: Piece, last: Piece | None = None, problem: str | None = None) -> None:
         self.start, self.end = first.start, (last or first).end
-        # What to tell the person, and a word that would make a question that can be answered.
-        self.problem, self.instead = problem, instead
+        # What to tell the person.
+        self.problem = problem

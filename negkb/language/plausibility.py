@@ -53,6 +53,7 @@ class Plausibility:
         self.target = remember(self._target)
         self.holders = remember(self._holders)
         self.datatype = remember(self._datatype)
+        self.work_beside_people = remember(self._work_beside_people)
 
     def roles(self, id: str) -> Mapping[str, float]:
         return self._statistics.roles(id) if self._statistics else {}
@@ -95,6 +96,10 @@ class Plausibility:
     def links_people(self, property: str) -> bool:
         """Whether people both have the property and are its values."""
         return min(self.fit(PEOPLE, Sense(property, way)) for way in (False, True)) >= USUAL
+
+    def is_label(self, key: str, property: str) -> bool:
+        """Whether several words name the property outright, as "head of state" does."""
+        return " " in key and key == name_key(self._facts.label(property) or "")
 
     def is_used(self, property: str) -> bool:
         return self._statistics is not None and self._statistics.uses(property)[0] > 0
@@ -178,6 +183,17 @@ class Plausibility:
             return PEOPLE
         kinds = things if len(things) >= _MOSTLY * len(kinds) else kinds
         return Target(tuple(dict.fromkeys(each for classes in kinds for each in classes)))
+
+    def _work_beside_people(self, property: str, award: str) -> str | None:
+        """The class of the works that an award is recorded of, if people have it too."""
+        holders = () if self._frugal else self._facts.subjects(property, [award])
+        kinds = [self.target(id) for id in holders[:: len(holders) // _EXAMPLES**2 + 1]]
+        works = [each for each in kinds if self.has(each.id or "", "P577")]
+        if len(works) < _AMPLE_SHARE * len(kinds) or not any(HUMAN in e.classes for e in kinds):
+            return None
+        return max(
+            classes := [c for e in works for c in e.classes], key=classes.count, default=None
+        )
 
     def _fit(self, target: Target, sense: Sense) -> float:
         """From 0 to 1, how likely the target is to have the property or, if inverse, be a value."""

@@ -20,9 +20,10 @@ from negkb.language.nearest import Nearest
 from negkb.language.pieces import NEGATIONS, PRONOUNS, Piece, Tag, UnclearError
 from negkb.language.plausibility import Plausibility
 from negkb.language.replies import clarify, decline, is_close_call, is_doubtful_typo
+from negkb.language.schooling import unless_beyond_schools
 from negkb.language.spans import possible_typos
 from negkb.language.statements import Statements
-from negkb.question import Choice, Question
+from negkb.question import Question
 
 LONGEST_QUESTION = 500
 # A reading that is this much less likely than the plainest cut of the sentence is far-fetched.
@@ -60,7 +61,8 @@ class Reader:
             question = self._read_again(lattice, paths, outcome)
         else:
             question = self._settled(lattice, outcome, paths[0][1])
-        return _unless_detour(question, paths[0][1])
+        pieces = _cut_as_read(paths, question)
+        return unless_beyond_schools(self.facts, _unless_detour(question, pieces), text, pieces)
 
     def read_entity(self, text: str) -> Question:
         """What is not true of an entity, given by its id or its name."""
@@ -138,10 +140,14 @@ class Reader:
         question = replace(
             question, negated=_is_negated(pieces), follow_up="replace" if continues else None
         )
-        if error.instead:
-            message = lattice.text[: error.start].removesuffix("still ") + error.instead + "?"
-            return replace(question, choices=(Choice(message, message),))
         return self._nearest.offer(question, lattice, paths, spans, gist)
+
+
+def _cut_as_read(paths: Sequence[Path], question: Question) -> Sequence[Piece]:
+    """The plainest cut that keeps the subject's name whole."""
+    names = [(each.start, each.end) for each in question.mentions if each.id == question.subject]
+    cuts = (pieces for _, pieces in paths if any((e.start, e.end) in names for e in pieces))
+    return next(cuts, paths[0][1]) if names else paths[0][1]
 
 
 def _unless_detour(question: Question, pieces: Sequence[Piece]) -> Question:

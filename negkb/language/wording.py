@@ -52,7 +52,7 @@ def _meanings(table: str, *, inverse: bool = False) -> dict[str, Meaning]:
 
 
 def _condition(phrase: str, value: str) -> Piece:
-    property, *objects = value.removeprefix("not ").split()
+    property, *objects = value.removeprefix("not ").partition("|")[0].split()
     return Piece(
         Tag.ADJECTIVE,
         phrase,
@@ -85,6 +85,11 @@ ENDINGS = _by_right("endings")
 SIGNS_OF_SEX = _by_right("signs")
 SEXES = _by_right("sexes")
 CONDITIONS = {phrase: _condition(phrase, value) for phrase, value in _by_left("conditions")}
+ALSO_SHOWN_BY = {
+    phrase: tuple(map(str.strip, value.split("|")[1:]))
+    for phrase, value in _by_left("conditions")
+    if "|" in value
+}
 # For each adjective, the name of what it refers to and how it may be related to that.
 REFERENTS = {
     phrase: (name_key(name), IMPLIED[implied])

@@ -92,6 +92,18 @@ def test_what_is_not_understood_is_named_and_the_rest_offered(sample_kb, text, p
         "physicists who never studied in Berlin",
         "politicians with no law degree",
         "films not from Europe",
+        "Left-handed actors who never won an Oscar",
+        "Retired footballers without a Ballon d'Or",
+        "What is the second largest city in France?",
+        "Who is the author of the Spartacus novel?",
+        "Is Nirvana's guitarist dead?",
+        "Abel Prize winners without a Fields Medal",
+        "Pritzker laureates who aren't Japanese",
+        "Hollywood actors without an Oscar",
+        "Scandinavian countries not in the EU",
+        "communists who weren't Russian",
+        "SPD politicians w/o a university degree",
+        "composers who did not attend a university",
     ],
 )
 def test_another_question_is_never_answered(slice_kb, text):
@@ -128,6 +140,21 @@ def test_the_wording_sets_the_tense(sample_kb, text, tense):
 def test_the_offer_for_an_unknown_verb_is_a_question_that_reads(slice_kb):
     (choice,) = slice_kb.read("In what town did Einstein first see the light of birth?").choices
     assert slice_kb.read(choice.message).subject == "Q937"
+
+
+@pytest.mark.parametrize(
+    ("text", "nearest"),
+    [
+        ("Is Titanic a good film?", "Is Titanic a film?"),
+        ("Is Obama a Harvard graduate?", "Did Barack Obama study at Harvard University?"),
+        ("Did Bill Gates go to college?", "Where did Bill Gates study?"),
+        ("inventors who never went to college", "inventors who never went to school"),
+    ],
+)
+def test_more_than_the_data_says_is_declined_and_the_rest_offered(slice_kb, text, nearest):
+    question = slice_kb.read(text)
+    assert (question.kind, [each.label for each in question.choices]) == ("declined", [nearest])
+    assert slice_kb.read(question.choices[0].message).kind != "declined"
 
 
 def test_mentions_carry_their_place_and_their_role(sample_kb):

@@ -18,6 +18,7 @@ _PLACES = frozenset(
 )
 # The first properties that the table lists for a kind are the ones that tell it from others.
 _TELLING = 2
+_LEVELS = 3
 
 
 class Apposition:
@@ -50,6 +51,7 @@ class Apposition:
     def _absorb_before(self, done: list[Piece], name: Piece) -> Piece:
         if self._absorb_after(done, name):
             return done.pop()
+        count = len(done)
         while done:
             length = 2 if len(done) > 1 and done[-1].key == "of" and done[-2].key in _PLACES else 1
             word = done[-length]
@@ -57,9 +59,11 @@ class Apposition:
             is_denied = len(done) > length and done[-length - 1].tag is Tag.NON
             if is_denied or (word.tag is Tag.ADJECTIVE and name.follows_break()):
                 break
-            if word.plural or asked_for or (word.tag is Tag.NAME and not word.possessive):
+            # A bare name only describes by way of a noun: "US president Lincoln".
+            is_bare = word.tag is Tag.NAME and not word.possessive
+            if word.plural or asked_for or (is_bare and len(done) == count):
                 break
-            if not (narrowed := self._narrow(name, word, _MAKERS)):
+            if not (narrowed := self._narrow(name, word, ("P27",) if is_bare else _MAKERS)):
                 break
             name = narrowed
             del done[-length:]
@@ -88,7 +92,8 @@ class Apposition:
             return None
         kept = [each for each in name.candidates if self.is_true_of(word, each.id, links)]
         if not kept and word.key in KINDS and word.tag is not Tag.NAME:
-            senses = list(KINDS[word.key].named)[:_TELLING]
+            # A film has a date of publication too, but only a book has an author.
+            senses = list(KINDS[word.key].named)[: 1 if word.key in TERMS["writings"] else _TELLING]
             fit, target = self._plausibility.fit, self._plausibility.target
             kept = [
                 each
@@ -113,6 +118,8 @@ class Apposition:
         meant = {each.id for each in word.candidates}
         if any(meant.intersection(self._plausibility.values(id, link)) for link in links):
             return True
+        if word.tag is Tag.NAME and "P131" in links and self._lies_in(id, meant):
+            return True
         description = name_key(self._facts.description(id) or "")
         if word.key in TERMS["offices"]:
             offices = map(self._facts.label, self._plausibility.values(id, "P39"))
@@ -122,6 +129,15 @@ class Apposition:
             words = [name_key(self._facts.label(each) or "") for each in meant]
         is_repeat = id in meant and "(" in word.before
         return is_repeat or any(f" {each} " in f" {description} " for each in words)
+
+    def _lies_in(self, id: str, regions: set[str]) -> bool:
+        """A town is recorded as in its county, and spoken of as in its state."""
+        values, places = self._plausibility.values, {id}
+        for _ in range(_LEVELS):
+            places = {wider for place in places for wider in values(place, "P131")}
+            if places & regions:
+                return True
+        return any(id in values(region, "P150") for region in regions)
 
 
 def _is_own_noun(before: Sequence[Piece], word: Piece, after: Sequence[Piece]) -> bool:

@@ -4,14 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import combinations, pairwise
 
+from negkb.ids import is_wikidata
 from negkb.knowledge.properties import HUMAN
 from negkb.language.grammar.clauses import Clause
 from negkb.language.grammar.ellipses import Ellipses
 from negkb.language.grammar.options import Option, Options
 from negkb.language.grammar.scope import Part, add_clause, qualifies
+from negkb.language.lookup import Match
 from negkb.language.pieces import CONNECTIVES, Piece, Sense, Tag
 from negkb.language.plausibility import Plausibility, Target
-from negkb.language.wording import IMPLIED, REFERENTS
+from negkb.language.wording import IMPLIED, KINDS, REFERENTS, TERMS
 from negkb.question import Mention, Pattern
 
 NOT_OF_ANYONE = "The data doesn't record that of anyone."
@@ -56,6 +58,7 @@ class Describer:
         head = _head(clauses)
         if head is not None and target.id is None:
             options = self._options(clauses[head], (), Target(), is_head=True)
+            options = self._of_people(clauses, head, options)
             if options and (kind := self._plausibility.holders(options[0].pattern)).classes:
                 target = kind
         description = Description()
@@ -63,6 +66,10 @@ class Describer:
             is_head = index == head or self._is_coordinated(clause, clauses[index + 1 :])
             known = Target() if index == head else target
             options = self._options(clause, description.parts, known, is_head=is_head)
+            if index == head:
+                options = self._of_people(clauses, head, options)
+            elif index + 1 == head:
+                options = _employers_first(clauses[index + 1], options)
             options = self._stated_first(clause, options, target.id)
             if options:
                 description.score += options[0].score
@@ -74,6 +81,25 @@ class Describer:
         _avoid_contradictions(description.parts)
         return description
 
+    def _of_people(
+        self, clauses: Sequence[Clause], head: int, options: Sequence[Option]
+    ) -> Sequence[Option]:
+        """ "Publishers who" are no firms, and "saints who" no streets."""
+        clause, noun = clauses[head], clauses[head].object
+        if not (noun and noun.candidates) or clause.words or noun.key.split()[-1] in KINDS:
+            return options
+        is_who = any(each.pieces[0].key == "who" for each in clauses[head + 1 : head + 2])
+        if is_who and noun.possessive:
+            # "Dukes who" are nothing that belongs to Duke.
+            return ()
+        is_someone = clause.pieces[-1].tag is Tag.SOMEONE
+        if not (is_someone or (is_who and noun.plural)) or not is_wikidata(noun.candidates[0].id):
+            return options
+        kinds = (self._plausibility.holders(each.pattern).classes for each in options)
+        people = [e for e, kind in zip(options, kinds, strict=True) if HUMAN in kind or not kind]
+        exact = {each.id for each in noun.candidates if each.match is Match.LABEL}
+        return people or [e for e in options if e.pattern.object in exact and not is_someone]
+
     def _stated_first(
         self, clause: Clause, options: Sequence[Option], id: str | None
     ) -> Sequence[Option]:
@@ -81,6 +107,11 @@ class Describer:
         name, plausibility = clause.object, self._plausibility
         if not id or not name or not name.candidates:
             return options
+        if options and any(
+            plausibility.is_label(word.piece.key, options[0].pattern.property)
+            for word in clause.words
+        ):
+            options = [e for e in options if e.pattern.property == options[0].pattern.property]
         for option in options:
             property, object = option.pattern.property, option.pattern.object
             subject, value = (object, id) if option.pattern.inverse else (id, object)
@@ -204,6 +235,12 @@ def _avoid_contradictions(parts: Sequence[Part]) -> None:
             if first.clause.words or first.negated or first.pattern.property != "P57" or not others:
                 raise second.clause.unclear()
             first.options[0] = others
+
+
+def _employers_first(head: Clause, options: Sequence[Option]) -> Sequence[Option]:
+    """ "Harvard lawyers" studied there, but "Harvard professors" work there."""
+    is_staff = head.object and head.object.key in TERMS["staff"]
+    return [each for each in options if is_staff and each.pattern.property == "P108"] or options
 
 
 def _head(clauses: Sequence[Clause]) -> int | None:

@@ -38,6 +38,7 @@ def without_idioms(pieces: list[Piece]) -> list[Piece]:
         _pair_as_subject_and_object,
         _been_in_as_acted,
         _without_gerund,
+        _no_longer_as_not,
     ):
         pieces = rewrite(pieces)
     return pieces
@@ -125,6 +126,13 @@ def _without_gerund(pieces: list[Piece]) -> list[Piece]:
     if [each.key for each in start[-2:]] == ["with", "no"] and last.tag is Tag.VERB:
         return [*start[:-2], *_said("but not", start[-1]), last]
     return pieces
+
+
+def _no_longer_as_not(pieces: list[Piece]) -> list[Piece]:
+    """Who is "no longer alive" has died. That is no statement with an end."""
+    living = [i for i, e in enumerate(pieces) if e.negated and Sense("P570") in e.meaning.named]
+    beside = {index + step for index in living for step in (-1, 1)}
+    return [e for i, e in enumerate(pieces) if not (e.tag is Tag.ANYMORE and i in beside)]
 
 
 def _been_in_as_acted(pieces: list[Piece]) -> list[Piece]:

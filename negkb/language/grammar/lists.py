@@ -7,6 +7,8 @@ from negkb.knowledge.properties import HUMAN, traits
 from negkb.language.cues import may_answer_who
 from negkb.language.grammar.clauses import Clause
 from negkb.language.grammar.conditions import NOT_OF_ANYONE, Describer, Description
+from negkb.language.grammar.holders import settle_holders
+from negkb.language.grammar.options import FEW, PROPERLY_NAMED
 from negkb.language.grammar.order import without_echo
 from negkb.language.grammar.readings import Reading, sex_of
 from negkb.language.grammar.scope import Part
@@ -20,8 +22,6 @@ from negkb.question import Condition, Pattern, Question
 AMONG_WHOM = 'Among whom? Name a kind, as in "actors without ...".'
 # The kind comes first and the incidentals last, as they do in what is said back.
 _ORDER = {"P31": 0, "P106": 0, "P27": 2, "P495": 2, "P577": 3, "P21": 3}
-# The values of these have proper names, and a common noun needs more than a few uses to be one.
-_NAMED, _FEW = ("P166", "P1411", "P69", "P463"), 5
 
 
 class Lists:
@@ -94,7 +94,9 @@ class Lists:
             raise first.unclear()
         kinds = (self._plausibility.holders(part.pattern) for part in parts if not part.negated)
         are_people = of_people or any(HUMAN in kind.classes for kind in kinds)
+        holders = settle_holders(parts, self._plausibility)
         conditions = [each for part in parts for each in self._conditions(part, are_people)]
+        conditions += [Condition((Pattern("P31", holders),))] if holders else []
         is_bare_verb = not (parts[1:] or first.object or first.negations or first.owning)
         is_vague = not of_people and not any(e.pattern.object or e.negated for e in parts)
         if (
@@ -122,6 +124,10 @@ class Lists:
         ending = [each.tag for each in clause.pieces[-2:]]
         if ending in ([Tag.THE, Tag.CLASS], [Tag.THE, Tag.NOUN]) and not part.pattern.object:
             raise clause.unclear()
+        is_bare = clause.in_head and not (clause.words or clause.owning or part.negated)
+        if is_bare and clause.has(Tag.CLASS) and not part.pattern.object:
+            # "Star" before "films" doesn't ask for those that have a cast.
+            raise clause.unclear()
         if part.pattern.object and self._plausibility.is_literal(part.pattern.property):
             raise clause.unclear()
         patterns = condition.any_of
@@ -148,9 +154,11 @@ class Lists:
     def _is_stray(self, part: Part) -> bool:
         """ "Law degree" is filed as someone's award, but to lack that isn't to lack the degree."""
         name, pattern = part.clause.object, part.pattern
-        if not (name and name.tag is Tag.CLASS and pattern.object and pattern.property in _NAMED):
+        if not (
+            name and name.tag is Tag.CLASS and pattern.object and pattern.property in PROPERLY_NAMED
+        ):
             return False
-        return self._plausibility.roles(pattern.object).get(pattern.property, 0) < _FEW
+        return self._plausibility.roles(pattern.object).get(pattern.property, 0) < FEW
 
     def _is_city_for_school(self, part: Part) -> bool:
         """Who "studied in Berlin" may have been to any of its schools."""

@@ -12,11 +12,13 @@ from negkb.language.grammar.senses import meaning_of, meaning_without_object
 from negkb.language.lookup import Candidate, Match, standing
 from negkb.language.pieces import PRONOUNS, Meaning, Piece, Sense, Tag
 from negkb.language.plausibility import LEAST, UNTOLD, USUAL, Plausibility, Target
-from negkb.language.wording import CONDITIONS, IMPLIED, KINDS, NOUNS, PREPOSITIONS, REFERENTS
+from negkb.language.wording import CONDITIONS, IMPLIED, KINDS, NOUNS, PREPOSITIONS, REFERENTS, TERMS
 from negkb.question import Pattern
 
 # A bare common noun implies a property with at least this share of its uses, or this many.
-_LEAST_SHARE, _FEW = 0.05, 5
+_LEAST_SHARE, FEW = 0.05, 5
+# The values of these have proper names, and a common noun needs more than a few uses to be one.
+PROPERLY_NAMED = ("P166", "P1411", "P69", "P463")
 # The least prominence of what a bare surname, or a short form such as "Yale", may mean.
 _KNOWN_BY_SURNAME = 3.0
 # How much it counts that a property is the usual one for an object, and the least fit of any pair
@@ -121,7 +123,8 @@ class Options:
         self, meaning: Meaning, name: _Name, target: Target, implied: bool
     ) -> dict[Sense, float]:
         plausibility, suited = self._plausibility, dict(self._suited(meaning, target))
-        if plausibility.is_people(target) and name.candidates[0].id != HUMAN:
+        is_human = plausibility.is_people(target) or (target.id and HUMAN in target.classes)
+        if is_human and name.candidates[0].id not in target.classes:
             suited.pop(Sense("P31"), None)
         if name.tag is Tag.CLASS and name.key in KINDS and Sense("P31") in suited:
             # "Book" is a stray genre here and there.
@@ -131,6 +134,8 @@ class Options:
         if name.tag is Tag.NAME and name.key in REFERENTS:
             # "European" is no ethnic group, unless a word says so.
             suited.pop(Sense("P172"), None)
+        if name.key in TERMS["industries"]:
+            suited.pop(Sense("P19"), None)
         # In a user's own data, a value shows by itself which column it is from.
         roles = (role for each in name.candidates for role in plausibility.roles(each.id))
         return suited | {Sense(role): 1.0 for role in roles if not is_wikidata(role)}
@@ -208,9 +213,10 @@ class Options:
             return float(sense.property == "P166" and plausibility.is_held(Pattern("P166", id)))
         if name.tag is Tag.CLASS:
             # "Child" and "member" are somebody's occupation, but seldom meant as one.
-            is_relation = name.key in NOUNS and name.key not in KINDS and count < _FEW
+            is_relation = name.key in NOUNS and name.key not in KINDS and count < FEW
             is_relation = is_relation or name.key == "member"
-            return float(count >= _LEAST_SHARE * max(roles.values()) and not is_relation)
+            is_stray = is_relation or (sense.property in PROPERLY_NAMED and count < FEW)
+            return float(count >= _LEAST_SHARE * max(roles.values()) and not is_stray)
         return float(plausibility.direct_fit(plausibility.target(id), sense.turned()) > USUAL)
 
     def _is_any(self, name: _Name, id: str, sense: Sense) -> bool:

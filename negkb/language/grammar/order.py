@@ -9,7 +9,8 @@ from negkb.language.grammar.exceptions import (
 )
 from negkb.language.grammar.idioms import without_idioms
 from negkb.language.pieces import AUXILIARIES, Piece, Tag, UnclearError
-from negkb.language.wording import TERMS
+from negkb.language.text import singulars
+from negkb.language.wording import KINDS, TERMS
 
 _LONGEST_LIST = 100
 _ECHO = 4
@@ -138,4 +139,7 @@ def is_statement(pieces: Sequence[Piece]) -> bool:
         return False
     if pieces[1].tag is Tag.VERB:
         return pieces[1].before != "-" and not (pieces[2].tag is Tag.CLASS and pieces[2].plural)
-    return pieces[1].tag in (*AUXILIARIES, Tag.NOT)
+    # "Scandinavian countries" is an alias of Scandinavia, but asks for its countries.
+    is_kind = any(each in KINDS for each in singulars(pieces[0].key.rpartition(" ")[2]))
+    is_list = is_kind and pieces[1].tag is Tag.NOT and pieces[2].tag is Tag.PREPOSITION
+    return pieces[1].tag in (*AUXILIARIES, Tag.NOT) and not is_list

@@ -14,7 +14,7 @@ from negkb.language.lookup import Match, standing
 from negkb.language.pieces import AUXILIARIES, PRONOUNS, Piece, Sense, Tag, UnclearError
 from negkb.language.plausibility import Plausibility, Target
 from negkb.language.text import stem_key
-from negkb.language.wording import KINDS, VERBS
+from negkb.language.wording import KINDS, TERMS, VERBS
 from negkb.question import Condition, Pattern, Question
 
 _NAMED = (Tag.NAME, *PRONOUNS)
@@ -40,9 +40,6 @@ class Polar:
 
     def statement(self, pieces: Sequence[Piece]) -> Reading:
         name, predicate = _subject_and_predicate(pieces)
-        if alive := next((each for each in predicate if each.key == "alive"), None):
-            problem = "The data records deaths, and not that someone is alive."
-            raise UnclearError(alive, problem=problem, instead="dead")
         if not name.candidates:
             return self._predicated(name, None, predicate)
         self._refuse_anyone(name, pieces)
@@ -111,6 +108,13 @@ class Polar:
         if is_second_sense and not self._plausibility.is_held(pattern):
             raise part.clause.unclear()
 
+    def _other_sex(self, id: str | None, parts: Sequence[Part]) -> tuple[Condition, ...]:
+        """A queen is a monarch, but no king."""
+        stated = self._plausibility.values(id, "P21") if id else ()
+        kinds = (part for part in parts if not (part.negated or part.clause.words))
+        said = filter(None, (sex_of(part.clause) for part in kinds if stated))
+        return tuple(each for each in said if each.any_of[0].object not in stated)
+
     def _predicated(self, name: Piece, id: str | None, predicate: Sequence[Piece]) -> Reading:
         clauses = split_clauses(predicate, has_subject=True)
         if not clauses:
@@ -126,6 +130,7 @@ class Polar:
                 if clause.object is None and sex_of(clause):
                     raise clause.unclear()
         conditions = tuple(part.condition() for part in description.parts)
+        conditions += self._other_sex(id, description.parts)
         mentions = (*mention(name, id), *description.mentions())
         first, score = conditions[0].any_of[0], description.score
         if id and first.inverse and first.object and len(conditions) == len(clauses) == 1:
@@ -156,5 +161,9 @@ def _subject_and_predicate(pieces: Sequence[Piece]) -> tuple[Piece, list[Piece]]
         owned, rest = [*owned, rest[0]], rest[1:]
     if len(owned) > 1 or (name.tag is Tag.CLASS and name.plural):
         raise UnclearError(name)
+    is_noun = bool(rest) and rest[0].tag is Tag.CLASS and not owned
+    if is_noun and (name.possessive or (rest[1:] and rest[0].key in TERMS["works"])):
+        # "Nirvana's vocalist" is not Nirvana, and "the Jaws novel" not the film.
+        raise UnclearError(name, rest[0])
     whose = [owned[0]._replace(tag=Tag.WHOSE), *owned] if owned else []
     return name, [*whose, *pieces[:opening], *rest]

@@ -44,6 +44,8 @@ def _spellings(piece: Piece) -> set[str]:
 
 def sex_of(clause: Clause) -> Condition | None:
     """The sex that a noun such as "daughter" or "actresses" asks for."""
-    typed = (each for piece in clause.pieces for each in _spellings(piece))
+    typed = (
+        each for piece in clause.pieces if piece.tag is not Tag.NAME for each in _spellings(piece)
+    )
     keys = (each.removesuffix("es") for each in typed)
     return next((Condition((Pattern("P21", SEXES[key]),)) for key in keys if key in SEXES), None)

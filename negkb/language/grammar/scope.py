@@ -10,7 +10,7 @@ from negkb.language.cues import is_symmetric
 from negkb.language.grammar.clauses import Clause
 from negkb.language.grammar.options import Option
 from negkb.language.pieces import AUXILIARIES, TENSES, Tag
-from negkb.language.wording import TERMS
+from negkb.language.wording import ALSO_SHOWN_BY, TERMS
 from negkb.question import Condition, Pattern, Tense
 
 AWARDS = ("P166", "P1411")
@@ -51,7 +51,9 @@ class Part(Struct):
             _finished(options[0].pattern, _tense(clause, options[0].pattern, self.negated))
             for clause, options in zip(self.clauses, self.options, strict=True)
         )
-        return Condition(tuple(dict.fromkeys(patterns)), self.negated)
+        keys = (clause.object.key for clause in self.clauses if clause.object)
+        others = (Pattern(property) for key in keys for property in ALSO_SHOWN_BY.get(key, ()))
+        return Condition(tuple(dict.fromkeys((*patterns, *others))), self.negated)
 
     def lifelong(self) -> Condition:
         """Death ends a membership, but Lincoln is no politician who "isn't a Republican"."""

@@ -206,7 +206,8 @@ class _Splitter:
         self._front()
         passive = following is not None and following.key == "by"
         self._clause.in_head = self._clause.owning = False
-        self._clause.words.append(Word(piece, self._clause.fronted != passive, _UNLIKELY))
+        doubt = _FIXED if piece.key.endswith(" after") else _UNLIKELY
+        self._clause.words.append(Word(piece, self._clause.fronted != passive, doubt))
 
     def _take_preposition(self, piece: Piece) -> None:
         clause, following = self._clause, self._ahead(TENSES)
