@@ -217,9 +217,10 @@ class Bearers:
     def _name_cost(self, words: _Words, best: Candidate) -> float | None:
         if words.singular in REFERENTS and self._plausibility.is_person(best.id):
             return None
-        if words.is_single() and _BEFORE_VERBS.search(words.lattice.key((0, words.span[0]))):
-            return None
         before, first = map(words.lattice.word_at, (words.span[0] - 1, words.span[0]))
+        may_be_verb = words.is_single() and before.endswith(("not", "nt"))
+        if may_be_verb and _BEFORE_VERBS.search(words.lattice.key((0, words.span[0]))):
+            return None
         is_opinion = before in ("a", "an") and first in TERMS["judgements"]
         if is_opinion and not words.lattice.is_capital(words.span[0]):
             # "A good film" is not the film Good.

@@ -180,6 +180,8 @@ class Lattice:
 
     def _add_closing(self, span: Span, key: str, cost: float) -> None:
         """Words that are small only at the end of a clause."""
+        if key not in _CLOSING:
+            return
         following = self.word_at(span[1])
         if key in TERMS["closers"] and following in ("", "and", "but", "or", "please", "yet"):
             self.add(span, cost, Piece(Tag.FILLER, key))

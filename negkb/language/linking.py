@@ -27,6 +27,7 @@ from negkb.language.wording import (
 
 _LONGEST_PROPERTY, _LONGEST_FIELD = 6, 3
 _MOST_CANDIDATES, _MOST_FRUGAL_CANDIDATES = 10, 3
+_LONGEST_REPHRASED = max(len(name.split()) for name in NICKNAMES)
 _ADJECTIVES = {word + ending: word for word in REFERENTS for ending in ("s", "")}
 # A quick test of whether the tables may have a word, in any of its forms.
 _BEGINNINGS = frozenset(
@@ -180,9 +181,11 @@ class Linker:
     def _forms(self, lattice: Lattice, span: Span) -> Iterator[Form]:
         """The keys under which the span may be found."""
         key, frugal = lattice.key(span), self._names.frugal
-        forms = [Form(span, key), *(Form(span, each, True) for each in key_singulars(key))]
+        forms = [Form(span, key)]
+        for each in key_singulars(key):
+            forms.append(Form(span, each, True))
         rephrased = []
-        for form in forms:
+        for form in forms if span[1] - span[0] <= _LONGEST_REPHRASED else ():
             adjective, _, noun = form.key.partition(" ")
             if form.key in NICKNAMES:
                 rephrased.append(form._replace(key=NICKNAMES[form.key], is_rephrased=True))

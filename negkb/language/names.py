@@ -17,6 +17,7 @@ from negkb.language.spelling import SHORTEST_MISSPELT, is_same_given_name, slips
 from negkb.language.statistics import Statistics, write_statistics
 from negkb.language.text import name_key, stem_key
 from negkb.language.variants import familiar_names, loose_key, short_names
+from negkb.language.wording import TERMS
 from negkb.store.arrays import load_array, save_arrays
 from negkb.store.reader import Store
 
@@ -26,6 +27,8 @@ _MOST_NAMESAKES = 64
 _PROPERTY, _WORD = "~", "#"
 _OFTEN_USED = 2
 _MOST_SPELLINGS = 2000
+# Nobody reorders a name that holds a clause, and most runs of words in a question do.
+_CLAUSAL = TERMS["clausal"]
 
 Entry = tuple[str, int, Match]
 
@@ -125,8 +128,15 @@ class NameIndex:
     def items(
         self, names: Sequence[str], typed: Mapping[str, str]
     ) -> Sequence[Sequence[Candidate]]:
-        found = self._find([*names, *(loose_key(name) or "+" for name in names)])
-        return [exact or loose for exact, loose in zip(found, found[len(names) :], strict=False)]
+        loose = {
+            index: key
+            for index, name in enumerate(names)
+            if _CLAUSAL.isdisjoint(name.split()) and (key := loose_key(name))
+        }
+        found = self._find([*names, *loose.values()])
+        for index, bearers in zip(loose, found[len(names) :], strict=True):
+            found[index] = found[index] or bearers
+        return found[: len(names)]
 
     def properties(self, phrases: Sequence[str]) -> Sequence[Sequence[Candidate]]:
         return self._find([_PROPERTY + stem_key(phrase) for phrase in phrases])

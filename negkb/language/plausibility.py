@@ -187,7 +187,7 @@ class Plausibility:
     def _work_beside_people(self, property: str, award: str) -> str | None:
         """The class of the works that an award is recorded of, if people have it too."""
         holders = () if self._frugal else self._facts.subjects(property, [award])
-        kinds = [self.target(id) for id in holders[:: len(holders) // _EXAMPLES**2 + 1]]
+        kinds = [self.target(id) for id in holders[:: len(holders) // (3 * _EXAMPLES) + 1]]
         works = [each for each in kinds if self.has(each.id or "", "P577")]
         if len(works) < _AMPLE_SHARE * len(kinds) or not any(HUMAN in e.classes for e in kinds):
             return None

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from negkb.language.text import name_key, singulars
 
@@ -50,7 +51,14 @@ def loose_key(key: str) -> str | None:
     words = key.split()
     if len(words) < 2 or words[0] in _LINKING_WORDS or words[-1] in _LINKING_WORDS:
         return None
-    single = (next(iter(singulars(word)), word) for word in words)
-    single = ("academy" if word == "oscar" else word for word in single)
-    kept = [word for word in single if word not in _LINKING_WORDS and word not in _AWARD_WORDS]
-    return "+".join(sorted(kept)) if len(kept) > 1 else None
+    kept = sorted(filter(None, map(_loose_word, words)))
+    return "+".join(kept) if len(kept) > 1 else None
+
+
+@lru_cache(1 << 14)
+def _loose_word(word: str) -> str:
+    """Empty for a word that a loose key leaves out."""
+    word = next(iter(singulars(word)), word)
+    if word in _LINKING_WORDS or word in _AWARD_WORDS:
+        return ""
+    return "academy" if word == "oscar" else word
