@@ -104,12 +104,13 @@ class Miner:
         # Most counts are low. They matter only to a subject that has too few higher ones.
         floors = np.zeros(len(owners), dtype=np.int16)
         high = np.flatnonzero(counts.data > 1)
+        values, starts = counts.data[high], high.searchsorted(counts.indptr)
         for floor in _FLOORS:
-            high = high[counts.data[high] > floor]
-            is_rich = np.diff(high.searchsorted(counts.indptr)) >= k
+            is_rich = np.diff(np.flatnonzero(values > floor).searchsorted(starts)) >= k
             floors[np.isin(owners, owners[is_rich])] = floor
-        at = np.flatnonzero(counts.data > np.repeat(floors, np.diff(counts.indptr)))
-        subjects = np.repeat(owners, np.diff(at.searchsorted(counts.indptr)))
+        low, _ = Lists(counts.indptr, counts.indices).positions(np.flatnonzero(floors == 0))
+        at = np.append(high[values > floors.repeat(np.diff(starts))], low[counts.data[low] == 1])
+        subjects = owners[counts.indptr.searchsorted(at.astype(np.int32), "right") - 1]
         items, found = counts.indices[at], counts.data[at]
         # One sort of packed integers is far quicker than sorting by three keys.
         levels, width = self._size + 1, counts.shape[1]
