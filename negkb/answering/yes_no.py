@@ -44,7 +44,28 @@ def _answer(judge: Judge, question: Question, judgements: Iterator[Judgement]) -
             headline = headline.replace("Yes:", "In fact,", 1)
     if question.kind == "why_not" and judgement.verdict != "yes":
         headline = _about_premise(judge, subject, deciding.any_of[0], headline)
-    return verdict_answer("yes_no", judge, question, headline, judgement)
+    answer = verdict_answer("yes_no", judge, question, headline, judgement)
+    is_about_life = question.kind == "yes_no" and is_denial and _is_death(conditions[0])
+    return _of_life(answer) if is_about_life else answer
+
+
+def _is_death(condition: Condition) -> bool:
+    first, *others = condition.any_of
+    return first.property == "P570" and not (others or first.is_bounded())
+
+
+def _of_life(answer: Answer) -> Answer:
+    """Being alive is stored as not having died, but to whoever asks it is the positive fact."""
+    if answer.verdict == "unknown":
+        return replace(answer, statement=None)
+    is_dead = answer.verdict == "yes"
+    return replace(
+        answer,
+        verdict="no" if is_dead else "yes",
+        basis="entailed",
+        confidence=float(is_dead),
+        statement=None,
+    )
 
 
 def _of_condition(condition: Condition, judgements: Iterator[Judgement]) -> Judgement:

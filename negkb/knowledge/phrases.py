@@ -40,7 +40,7 @@ def plural(noun: str) -> str:
         last = last[:-2] + "en"
     elif re.search(r"[^aeiou]y$", last):
         last = last[:-1] + "ies"
-    elif last.endswith(("ss", "us", "x", "ch", "sh")):
+    elif last.endswith(("ss", "us", "x", "ch", "sh")) and not last.endswith(("narch", "riarch")):
         last += "es"
     elif not last.endswith(("s", *_UNCOUNTED)):
         last += "s"

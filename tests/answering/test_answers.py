@@ -201,3 +201,9 @@ def test_a_negated_question_gets_no_bare_yes_or_no(ask):
 def test_a_missing_date_of_death_is_said_to_be_missing(ask):
     answer = ask(about("values", "Q12", Pattern("P570")))
     assert answer.headline.startswith("The data doesn't give the")
+
+
+@pytest.mark.parametrize(("subject", "verdict"), [("Q12", "no"), ("Q11", "unknown")])
+def test_the_verdict_on_being_alive_speaks_of_being_alive(ask, subject, verdict):
+    answer = ask(about("yes_no", subject, lacking(Pattern("P570"))))
+    assert (answer.verdict, answer.statement) == (verdict, None)

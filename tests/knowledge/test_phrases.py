@@ -13,6 +13,7 @@ from negkb.knowledge.phrases import award_name, date_text, plural, with_article
         (plural, "actress", "actresses"),
         (plural, "military personnel", "military personnel"),
         (plural, "talisman", "talismans"),
+        (plural, "monarch", "monarchs"),
         (plural, "statesman", "statesmen"),
         (with_article, "university teacher", "a university teacher"),
         (with_article, "economist", "an economist"),
