@@ -4,6 +4,7 @@ import hmac
 from ipaddress import ip_address
 from typing import Any
 
+import msgspec
 import orjson
 from sanic import HTTPResponse, Request
 
@@ -18,7 +19,7 @@ _RELAYED = ("origin", "forwarded", "x-forwarded-for", "x-forwarded-host", "x-rea
 
 
 def json_response(body: Any, status: int = 200) -> HTTPResponse:
-    return HTTPResponse(orjson.dumps(body), status, content_type="application/json")
+    return HTTPResponse(msgspec.json.encode(body), status, content_type="application/json")
 
 
 def refusal_response(refusal: RefusedError) -> HTTPResponse:
