@@ -79,7 +79,7 @@ class KnowledgeBase:
         )
 
     def check_all(self, statements: Iterable[Sequence[str]]) -> Iterator[Answer]:
-        """`check` each statement, in order. From a store, this is several times faster."""
+        """`check` each statement, in order. From a store, this is faster than one by one."""
         statements = iter(statements)
         if self.settings.wikidata:
             # Each has a deadline of its own, and fails by itself.

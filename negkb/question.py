@@ -87,6 +87,9 @@ class Question(msgspec.Struct, frozen=True, gc=False):
     # How a "fragment" bears on the previous question.
     follow_up: FollowUp | None = None
 
+    def patterns(self) -> list[Pattern]:
+        return [pattern for condition in self.conditions for pattern in condition.any_of]
+
     def to_json(self) -> dict[str, Any]:
         fields: dict[str, Any] = msgspec.to_builtins(self)
         return fields

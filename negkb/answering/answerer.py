@@ -62,7 +62,7 @@ class Answerer:
         return answer_negatives(judge, self.hearsay, question, subject, k, offset)
 
     def answer_all(self, questions: Sequence[Question], k: int) -> list[Answer]:
-        """Yes/no questions are answered together, which is several times faster."""
+        """Yes/no questions are answered together, which is faster than one by one."""
         polar = iter(answer_yes_no(self.judge, [*filter(_is_polar, questions)]))
         return [next(polar) if _is_polar(each) else self.answer(each, k, 0) for each in questions]
 

@@ -62,9 +62,8 @@ def checked_question(data: Any) -> Question:
 def _checked(question: Question) -> Question:
     _check_ids(question.subject, question.other, *question.excluded, *question.namesakes)
     _check_ids(*(mention.id for mention in question.mentions))
-    for condition in question.conditions:
-        for pattern in condition.any_of:
-            _check_ids(pattern.property, pattern.object)
+    for pattern in question.patterns():
+        _check_ids(pattern.property, pattern.object)
     return question
 
 

@@ -18,8 +18,7 @@ def answer_yes_no(judge: Judge, questions: Sequence[Question]) -> list[Answer]:
     cases = [
         (question.subject or "", pattern)
         for question in questions
-        for condition in question.conditions
-        for pattern in condition.any_of
+        for pattern in question.patterns()
     ]
     judgements = iter(judge.judge_all(cases))
     return [_answer(judge, question, judgements) for question in questions]
@@ -30,7 +29,7 @@ def _answer(judge: Judge, question: Question, judgements: Iterator[Judgement]) -
     subject, conditions = question.subject or "", question.conditions
     if is_denial := all(each.negated for each in conditions):
         # The verdict speaks of the positive fact.
-        conditions = (Condition(tuple(pattern for each in conditions for pattern in each.any_of)),)
+        conditions = (Condition(tuple(question.patterns())),)
     parts = [_of_condition(each, judgements) for each in conditions]
     judgement, deciding = _conjunction(parts, conditions)
     if judgement.verdict == "no":

@@ -14,7 +14,7 @@ from negkb.api import KnowledgeBase
 from negkb.entities import Statement
 from negkb.evaluation.altered import write_without
 from negkb.evaluation.questions import Row
-from negkb.knowledge.properties import traits
+from negkb.knowledge.properties import is_symmetric
 from negkb.question import Pattern
 from negkb.store.reader import Store
 
@@ -49,7 +49,7 @@ class Outcomes(NamedTuple):
 def hide_triples(store: Store, rows: Sequence[Row], folder: Path) -> Store:
     """A symmetric statement goes in both directions."""
     true = {(row["subject"], row["property"], row["object"]) for row in rows if row["true"]}
-    true |= {(o, p, s) for s, p, o in true if p in traits(p).inverses}
+    true |= {(o, p, s) for s, p, o in true if is_symmetric(p)}
 
     def hides(subject: str, property: str, statement: Statement) -> bool:
         return (subject, property, statement.value) in true

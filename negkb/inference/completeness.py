@@ -14,12 +14,11 @@ from scipy.special import expit, logit
 from negkb.entities import COMPLETE_FOR
 from negkb.facts import Mask
 from negkb.inference.confidence import recording_shift
-from negkb.inference.families import AWARDS
 from negkb.inference.items import ANY, Codes, Floats, encode, find, joined, split_by
 from negkb.inference.matrix import Matrix, Sparse, entries_at, ones_at, rows_of, shown_by_inverses
 from negkb.inference.similarity import Kinds
 from negkb.inference.tables import FEWEST_STATEMENTS, Completeness
-from negkb.knowledge.properties import traits
+from negkb.knowledge.properties import AWARDS, is_symmetric, traits
 from negkb.store.columns import NO_VALUE, Rows
 
 # The share that is assumed for a well-described subject where nothing can be checked, and the
@@ -63,7 +62,7 @@ def estimate_completeness(matrix: Matrix, kinds: Kinds) -> Completeness:
     # Only winners' nominations can be checked, and those are recorded far better than losers'.
     np.minimum(measured, typical, out=measured, where=matrix.by_property(lambda p: p == AWARDS[1]))
     # Both halves of a pair can be missing, so pairs say little of a particular object.
-    is_measured &= ~matrix.by_property(lambda p: p in traits(p).inverses)
+    is_measured &= ~matrix.by_property(is_symmetric)
     log_odds = np.where(is_measured, measured, assumed).clip(max=logit(_MOST))
     any_log_odds = _any_log_odds(matrix, lengths, by_inverses, by_counts)
     # A source that promises some lists to be complete says that its others are not.

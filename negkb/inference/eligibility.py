@@ -4,11 +4,10 @@ import numpy as np
 
 from negkb.entities import COMPLETE_FOR
 from negkb.facts import Mask
-from negkb.inference.families import AWARDS
 from negkb.inference.interest import appeal
 from negkb.inference.items import ANY, Floats
 from negkb.inference.matrix import Matrix, Sparse, entries_at, ones_at, rows_of
-from negkb.knowledge.properties import FEMALE, MALE, traits
+from negkb.knowledge.properties import AWARDS, FEMALE, MALE, traits
 from negkb.store.columns import Rows
 
 _FEWEST_HOLDERS = 3

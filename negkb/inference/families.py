@@ -12,10 +12,10 @@ from negkb.inference.items import ANY, Codes, encode, objects_of, properties_of
 from negkb.knowledge.hierarchy import Hierarchy
 from negkb.knowledge.kinship import words
 from negkb.knowledge.links import Strength, items
+from negkb.knowledge.properties import AWARDS
 from negkb.knowledge.steps import LADDERS
 from negkb.store.reader import Store
 
-AWARDS = ("P166", "P1411")
 OCCUPATION = "P106"
 # Below this share of statements that name it directly, a class is jargon, such as "creator".
 _EVERYDAY_SHARE = 0.15

@@ -11,7 +11,7 @@ from scipy import sparse
 
 from negkb.facts import Mask
 from negkb.ids import is_wikidata
-from negkb.inference.families import AWARDS, find_links
+from negkb.inference.families import find_links
 from negkb.inference.items import (
     ANY,
     Codes,
@@ -23,7 +23,7 @@ from negkb.inference.items import (
     objects_of,
     properties_of,
 )
-from negkb.knowledge.properties import HUMAN, traits
+from negkb.knowledge.properties import AWARDS, HUMAN, traits
 from negkb.store.columns import NO_VALUE, Rows
 from negkb.store.reader import Store
 

@@ -11,7 +11,6 @@ from negkb.errors import LookupFailedError
 from negkb.facts import Absent, Estimate, Inference, Scores
 from negkb.ids import Keys
 from negkb.inference.evidence import Evidence, examples, gather, gather_one
-from negkb.inference.families import AWARDS
 from negkb.inference.interest import appeal
 from negkb.inference.items import ANY, find_item, reduce_runs
 from negkb.inference.pairs import Pair, Pairs
@@ -28,7 +27,7 @@ from negkb.inference.tables import (
 from negkb.inference.targets import Target
 from negkb.knowledge.hierarchy import Hierarchy
 from negkb.knowledge.links import Strength
-from negkb.knowledge.properties import traits
+from negkb.knowledge.properties import AWARDS, traits
 from negkb.store.columns import Rows
 from negkb.store.reader import Store
 

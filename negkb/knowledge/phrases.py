@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from negkb.entities import Date, Quantity, Text, Unspecified, Value
 from negkb.facts import Facts
 from negkb.ids import is_wikidata
-from negkb.knowledge.properties import traits
+from negkb.knowledge.properties import AWARDS, traits
 from negkb.knowledge.time import death
 from negkb.knowledge.wording import WORDINGS, Wording
 from negkb.question import Pattern
@@ -159,7 +159,7 @@ class Phrases:
         elif pattern.property in _NOW:
             template = _NOW[pattern.property][negated]
         name = self.name(pattern.object)
-        is_award = pattern.property in ("P166", "P1411")
+        is_award = pattern.property in AWARDS
         object = award_name(name) if is_award else self.the(pattern.object)
         return template.format(o=object, a=with_article(name), n=name)
 

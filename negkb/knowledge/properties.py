@@ -41,6 +41,7 @@ class Traits(NamedTuple):
 
 MALE, FEMALE = "Q6581097", "Q6581072"
 HUMAN = "Q5"
+AWARDS = ("P166", "P1411")
 DEATH_PROPERTIES = ("P570", "P20", "P509", "P119", "P1196", "P157")
 
 _TRAITS = {
@@ -163,6 +164,10 @@ _OWN = Traits(nesting="name")
 @lru_cache(1 << 14)
 def traits(property: str) -> Traits:
     return _TRAITS.get(property) or (_OWN if property[0] == "Y" else _PLAIN)
+
+
+def is_symmetric(property: str) -> bool:
+    return property in traits(property).inverses
 
 
 # Kinship qualifiers with these words name someone who isn't what the property says.

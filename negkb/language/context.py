@@ -202,14 +202,13 @@ def _with_name(ids: Sequence[str], previous: Question, reader: Reader) -> Questi
 
 
 def _are_alike(id: str, other: str, reader: Reader) -> bool:
-    first, second = (set(reader.plausibility.target(each).classes) for each in (id, other))
-    return bool(first & second)
+    return reader.plausibility.target(id).is_like(reader.plausibility.target(other))
 
 
 def _with_namesake(fragment: Question, previous: Question, reader: Reader) -> Question | None:
     """ "No, I meant the physicist"."""
     meant = {fragment.subject, *fragment.namesakes}
-    patterns = [each for condition in fragment.conditions for each in condition.any_of]
+    patterns = fragment.patterns()
     for index, id in enumerate(previous.namesakes):
         if id in meant or (patterns and all(_holds(id, each, reader) for each in patterns)):
             if previous.kind == "clarify":

@@ -141,10 +141,6 @@ def support(property: str, cues: list[Cue]) -> float:
     return sum(votes.values())
 
 
-def is_symmetric(property: str) -> bool:
-    return property in traits(property).inverses
-
-
 def may_answer_who(property: str) -> bool:
     is_thing = traits(property).nesting in ("place", "state", "class") or property == "P69"
     return not is_thing and property not in DATATYPES

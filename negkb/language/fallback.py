@@ -63,7 +63,7 @@ class Fallback:
         is_terse = not any(each.plural or each.tag is Tag.NAME for each in pieces)
         # "Awards?" asks for the topic's, but "countries" and "actors" for a list.
         is_plural_noun = len(pieces) == 1 and pieces[0].key not in TERMS["states"]
-        is_terse = is_terse or (is_plural_noun and _patterns(question)[0].property == "P31")
+        is_terse = is_terse or (is_plural_noun and question.patterns()[0].property == "P31")
         if is_terse and (question.kind == "list" or question.conditions[1:]):
             question = about_topic(Cues(lattice), self._plausibility) or question
         if question.kind == "values":
@@ -72,7 +72,7 @@ class Fallback:
 
     def _is_named_outright(self, question: Question, pieces: Sequence[Piece]) -> bool:
         """Then no neighbouring property will do, even if this one isn't recorded."""
-        patterns = _patterns(question)
+        patterns = question.patterns()
         return len(patterns) == 1 and any(
             self._plausibility.is_label(each.key, patterns[0].property)
             for each in pieces
@@ -82,7 +82,7 @@ class Fallback:
     def _improve_check(
         self, question: Question, subject: str, lattice: Lattice, pieces: Sequence[Piece]
     ) -> Question:
-        first, *further = _patterns(question)
+        first, *further = question.patterns()
         is_stated = first.object in self._plausibility.values(subject, first.property)
         if not (further or (first.object and any(each.key in NOUNS for each in pieces))):
             return question
@@ -90,18 +90,18 @@ class Fallback:
         if (
             stated
             and not further
-            and _patterns(stated)[0].property in traits(first.property).inverses
+            and stated.patterns()[0].property in traits(first.property).inverses
         ):
             return question
         if stated is None or further or not is_stated:
             return stated or question
-        is_other = stated.subject == subject and _patterns(stated)[0].property != first.property
+        is_other = stated.subject == subject and stated.patterns()[0].property != first.property
         return stated if is_other else question
 
     def _improve_values(
         self, question: Question, subject: str, lattice: Lattice, pieces: Sequence[Piece]
     ) -> Question:
-        property = _patterns(question)[0].property
+        property = question.patterns()[0].property
         is_recorded = self._plausibility.has(subject, property)
         is_plain = sum(each.tag in _CONTENT for each in pieces) == 2
         if (is_recorded or is_plain) and not question.conditions[1:]:
@@ -116,7 +116,7 @@ class Fallback:
         return question if gist.sense.property == property else gist.question()
 
     def _improve_list(self, question: Question, lattice: Lattice) -> Question:
-        patterns, held = _patterns(question), self._plausibility.is_held
+        patterns, held = question.patterns(), self._plausibility.is_held
         is_sound = all(each.is_bounded() or (each.object and held(each)) for each in patterns)
         if is_sound and {each.property for each in patterns} not in _LOCATED:
             return question
@@ -128,7 +128,7 @@ class Fallback:
 
     def _as_values(self, question: Question) -> Question | None:
         """A list that one record holds: what Lisbon is the capital of, or the regions of Peru."""
-        patterns = _patterns(question)
+        patterns = question.patterns()
         kinds = [each for each in patterns if each.property == "P31"]
         rest = [each for each in patterns if each not in kinds]
         if len(rest) != 1 or kinds[1:] or len(question.conditions) < len(patterns):
@@ -155,10 +155,6 @@ class Fallback:
         classes = (self._plausibility.target(part).classes for part in parts)
         names = (name_key(" ".join(filter(None, map(label, each)))) for each in classes)
         return bool(parts) and all(f" {noun} " in f" {each} " for each in names)
-
-
-def _patterns(question: Question) -> list[Pattern]:
-    return [pattern for each in question.conditions for pattern in each.any_of]
 
 
 def _offers_choice(pieces: Sequence[Piece]) -> bool:

@@ -6,12 +6,14 @@ It is an answer only if it accounts for every word. Otherwise it is offered as a
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from negkb.language.cues import Cue, Cues, is_symmetric, may_answer, says_more, support
+from negkb.knowledge.properties import is_symmetric
+from negkb.language.cues import Cue, Cues, may_answer, says_more, support
+from negkb.language.grammar.readings import mention
 from negkb.language.lookup import Candidate, Match, standing
 from negkb.language.pieces import Sense, Tag
 from negkb.language.plausibility import USUAL, Plausibility
 from negkb.language.wording import KINDS, NOUNS, TERMS
-from negkb.question import Condition, Mention, Pattern, Question
+from negkb.question import Condition, Pattern, Question
 
 _MOST_NAMESAKES = 3
 # What a name gains for each character, and for being a proper name.
@@ -39,7 +41,7 @@ class Gist(NamedTuple):
 
     def question(self) -> Question:
         property, inverse = self.sense
-        mentions = (Mention(self.id, self.name.piece.start, self.name.piece.end),)
+        mentions = mention(self.name.piece, self.id)
         kinds = [Condition((each,)) for each in self.kinds]
         if inverse:
             conditions = (*kinds, Condition((Pattern(property, self.id),)))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from negkb.facts import Facts
 from negkb.ids import is_wikidata
-from negkb.knowledge.properties import HUMAN, traits
+from negkb.knowledge.properties import AWARDS, HUMAN, traits
 from negkb.language.pieces import Sense
 from negkb.language.statistics import FAMILIES, Statistics
 from negkb.language.text import name_key
@@ -37,6 +37,9 @@ class Target(NamedTuple):
     id: str | None = None
     # "Who" suggests people, but may well be a company or a country.
     is_guess: bool = False
+
+    def is_like(self, other: "Target") -> bool:
+        return not set(self.classes).isdisjoint(other.classes)
 
 
 PEOPLE = Target((HUMAN,))
@@ -176,7 +179,7 @@ class Plausibility:
             works = (id for id in examples[: _EXAMPLES**2] if not self.may_be_person(id))
             examples = list(islice(works, _EXAMPLES)) or examples
         kinds = [self.target(id).classes for id in examples[:: len(examples) // _EXAMPLES + 1]]
-        if pattern.property in ("P166", "P1411") and not (kinds or pattern.inverse):
+        if pattern.property in AWARDS and not (kinds or pattern.inverse):
             return Target((HUMAN,), is_guess=True)
         things = [each for each in kinds if HUMAN not in each]
         if kinds and len(things) <= (1 - _MOSTLY) * len(kinds):

@@ -25,8 +25,7 @@ def unless_beyond_schools(
     is_polar = question.kind in ("yes_no", "why_not")
     if not (is_polar or (question.kind in ("list", "count") and not question.subject)):
         return question
-    patterns = (each for condition in question.conditions for each in condition.any_of)
-    schools = [each.object for each in patterns if each.property == _EDUCATED_AT]
+    schools = [each.object for each in question.patterns() if each.property == _EDUCATED_AT]
     if not schools:
         return question
     words = [each for each in pieces if each.tag is not Tag.NAME]

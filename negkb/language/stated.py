@@ -4,12 +4,14 @@ from collections.abc import Iterator, Sequence
 from itertools import permutations
 
 from negkb.facts import Facts
-from negkb.language.cues import Cue, Cues, is_symmetric, says_more
+from negkb.knowledge.properties import is_symmetric
+from negkb.language.cues import Cue, Cues, says_more
+from negkb.language.grammar.readings import mention
 from negkb.language.pieces import Sense, Tag
 from negkb.language.plausibility import Plausibility
 from negkb.language.text import name_key, stem
 from negkb.language.wording import TERMS
-from negkb.question import Condition, Mention, Pattern, Question, Tense
+from negkb.question import Condition, Pattern, Question, Tense
 
 _MOST_SUBJECTS, _MOST_OBJECTS = 3, 5
 _ARTICLES = ("a", "an", "the", "is", "has")
@@ -31,7 +33,7 @@ class Stated:
                     cues, name, other, property, (subject, object)
                 ):
                     pattern = Pattern(property, object, tense=_tense(cues))
-                    mentions = (_mention(name, subject), _mention(other, object))
+                    mentions = mention(name.piece, subject) + mention(other.piece, object)
                     return Question("yes_no", subject, (Condition((pattern,)),), mentions=mentions)
         return None
 
@@ -75,8 +77,8 @@ class Stated:
         self, cues: Cues, name: Cue, other: Cue, property: str, ids: tuple[str, str]
     ) -> bool:
         """Between two of a kind, only the order of the words tells which is whose."""
-        first, second = (set(self._plausibility.target(id).classes) for id in ids)
-        are_alike = first & second or self._plausibility.links_people(property)
+        first, second = map(self._plausibility.target, ids)
+        are_alike = first.is_like(second) or self._plausibility.links_people(property)
         if is_symmetric(property) or not are_alike:
             return True
         names, words = name.positions() | other.positions(), cues.lattice.words
@@ -118,7 +120,3 @@ def _is_implied(cues: Cues, words: Sequence[Cue], property: str) -> bool:
 def _has_quality(cues: Cues, quality: Cue) -> bool:
     """ "Does he have red hair?" needs no word for the property."""
     return quality.piece.tag is Tag.CLASS and any(Tag.HAVE in tags for tags in cues.tags)
-
-
-def _mention(name: Cue, id: str) -> Mention:
-    return Mention(id, name.piece.start, name.piece.end)

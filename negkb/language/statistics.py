@@ -9,6 +9,7 @@ import numpy as np
 
 from negkb.entities import COMPLETE_FOR, DENIES
 from negkb.ids import is_wikidata
+from negkb.knowledge.properties import AWARDS
 from negkb.store.arrays import load_array, save_arrays
 from negkb.store.columns import Rows
 from negkb.store.reader import Store
@@ -16,7 +17,7 @@ from negkb.store.reader import Store
 INSTANCE_OF, SUBCLASS_OF, PART_OF = "P31", "P279", "P361"
 # An object of these is also used wherever something narrower is, by the links that are given.
 FAMILIES = {
-    **dict.fromkeys(("P166", "P1411"), (INSTANCE_OF, SUBCLASS_OF, PART_OF)),
+    **dict.fromkeys(AWARDS, (INSTANCE_OF, SUBCLASS_OF, PART_OF)),
     **dict.fromkeys((INSTANCE_OF, "P106", "P136", "P39", "P140", "P1303"), (SUBCLASS_OF,)),
 }
 _LEVELS = 2

@@ -1,6 +1,7 @@
 """Questions that leave out what they are about: "Genre?", "Born when?", "Year of release?"."""
 
-from negkb.language.cues import Cue, Cues, is_symmetric, may_answer, says_more, support
+from negkb.knowledge.properties import is_symmetric
+from negkb.language.cues import Cue, Cues, may_answer, says_more, support
 from negkb.language.pieces import Sense, Tag
 from negkb.language.plausibility import Plausibility
 from negkb.language.wording import KINDS, TERMS

@@ -176,7 +176,7 @@ class Describer:
         follows_head = previous and previous.clause.in_head and not clause.auxiliary
         are_things = target.classes and HUMAN not in target.classes
         is_person = plausibility.is_person(name.candidates[0].id)
-        is_member = set(plausibility.target(name.candidates[0].id).classes) & set(target.classes)
+        is_member = plausibility.target(name.candidates[0].id).is_like(target)
         if not (follows_head and are_things) or is_member:
             return None
         return "with" if is_person else "modifier"

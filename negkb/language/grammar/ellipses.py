@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from negkb.knowledge.properties import AWARDS
 from negkb.language.grammar.clauses import Clause
 from negkb.language.grammar.options import Option, Options
-from negkb.language.grammar.scope import AWARDS, Part
+from negkb.language.grammar.scope import Part
 from negkb.language.pieces import CONNECTIVES, Piece, Tag
 from negkb.language.plausibility import Plausibility, Target
 from negkb.language.wording import TERMS

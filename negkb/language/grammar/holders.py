@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from negkb.knowledge.properties import HUMAN
+from negkb.knowledge.properties import AWARDS, HUMAN
 from negkb.language.grammar.options import Option
-from negkb.language.grammar.scope import AWARDS, Part
+from negkb.language.grammar.scope import Part
 from negkb.language.pieces import Sense, Tag
 from negkb.language.plausibility import USUAL, Plausibility, Target
 from negkb.language.wording import KINDS

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from negkb.language.cues import is_symmetric
+from negkb.knowledge.properties import is_symmetric
 from negkb.language.pieces import (
     AUXILIARIES,
     CONNECTIVES,

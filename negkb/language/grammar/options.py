@@ -6,7 +6,7 @@ from math import log
 from typing import NamedTuple
 
 from negkb.ids import is_wikidata
-from negkb.knowledge.properties import HUMAN
+from negkb.knowledge.properties import AWARDS, HUMAN
 from negkb.language.grammar.clauses import Clause, Word
 from negkb.language.grammar.senses import meaning_of, meaning_without_object
 from negkb.language.lookup import Candidate, Match, standing
@@ -18,7 +18,7 @@ from negkb.question import Pattern
 # A bare common noun implies a property with at least this share of its uses, or this many.
 _LEAST_SHARE, FEW = 0.05, 5
 # The values of these have proper names, and a common noun needs more than a few uses to be one.
-PROPERLY_NAMED = ("P166", "P1411", "P69", "P463")
+PROPERLY_NAMED = (*AWARDS, "P69", "P463")
 # The least prominence of what a bare surname, or a short form such as "Yale", may mean.
 _KNOWN_BY_SURNAME = 3.0
 # How much it counts that a property is the usual one for an object, and the least fit of any pair

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from negkb.knowledge.properties import HUMAN
-from negkb.language.cues import is_symmetric
+from negkb.knowledge.properties import is_symmetric
 from negkb.language.grammar.conditions import Describer
 from negkb.language.grammar.readings import Reading, mention, sex_of
 from negkb.language.grammar.scope import Part
@@ -73,7 +72,7 @@ class Polar:
         return best._replace(score=min(best.score, 0), name=name, rivals=rivals)
 
     def _are_people(self, *ids: str) -> bool:
-        return all(HUMAN in self._plausibility.values(id, "P31") for id in ids)
+        return all(map(self._plausibility.is_person, ids))
 
     def _refuse_anyone(self, name: Piece, pieces: Sequence[Piece]) -> None:
         """ "Has a woman ever ..." is about no one entity."""
@@ -86,8 +85,7 @@ class Polar:
         """Between two of a kind, a verb is only meant the way round that it is said."""
         clause, pattern = part.clause, part.pattern
         other = self._plausibility.target(pattern.object) if pattern.object else Target()
-        are_alike = set(subject.classes) & set(other.classes)
-        if not (clause.words and are_alike) or is_symmetric(pattern.property):
+        if not (clause.words and subject.is_like(other)) or is_symmetric(pattern.property):
             return
         word, sense = clause.words[0], Sense(pattern.property, pattern.inverse)
         verb = VERBS.get(stem_key(word.piece.key))

@@ -5,15 +5,13 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from negkb.knowledge.properties import traits
-from negkb.language.cues import is_symmetric
+from negkb.knowledge.properties import AWARDS, is_symmetric, traits
 from negkb.language.grammar.clauses import Clause
 from negkb.language.grammar.options import Option
 from negkb.language.pieces import AUXILIARIES, TENSES, Tag
 from negkb.language.wording import ALSO_SHOWN_BY, TERMS
 from negkb.question import Condition, Pattern, Tense
 
-AWARDS = ("P166", "P1411")
 _ORIGINS = ("P27", "P495")
 _PAST = TERMS["past"]
 

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from negkb.knowledge.properties import HUMAN, traits
-from negkb.language.cues import is_symmetric
+from negkb.knowledge.properties import HUMAN, is_symmetric, traits
 from negkb.language.grammar.clauses import Clause, Word
 from negkb.language.grammar.conditions import Describer, Description
 from negkb.language.grammar.readings import Reading, mention, sex_of
